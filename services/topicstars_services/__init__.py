@@ -1,0 +1,1 @@
+"""The services, their store and the command line, built on the `topicstars` library."""

@@ -1,0 +1,1 @@
+"""Star ratings per topic for online reviews."""

@@ -1,0 +1,33 @@
+"""Errors whose message tells a user what to change.
+
+TopicstarsError
+├── InvalidReview      one record is malformed, mistyped or over a limit
+├── InvalidTopics      a topics file, rename or merge makes no sense
+├── InvalidModel       a model file is damaged, or comes from a later release
+├── MissingResource    an encoder, word vectors or NLTK's data are not at hand
+└── TooFewReviews      there is not enough text to discover topics
+"""
+
+
+class TopicstarsError(Exception):
+    pass
+
+
+class InvalidReview(TopicstarsError):
+    """The message never quotes the review, so it is safe to log."""
+
+
+class InvalidTopics(TopicstarsError):
+    pass
+
+
+class InvalidModel(TopicstarsError):
+    pass
+
+
+class MissingResource(TopicstarsError):
+    pass
+
+
+class TooFewReviews(TopicstarsError):
+    pass

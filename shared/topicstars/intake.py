@@ -1,0 +1,144 @@
+"""Turns what users publish into a `Review`, or says what is wrong with it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Final, Self
+
+import orjson
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+    model_validator,
+)
+
+from topicstars.errors import InvalidReview
+from topicstars.events import Review
+from topicstars.ordering import Arrival, edit_revision, erasure_revision
+
+MAX_RECORD_BYTES: Final = 400_000
+MAX_TEXT_CHARACTERS: Final = 100_000
+MAX_ID_CHARACTERS: Final = 512
+MAX_NESTING: Final = 32
+
+
+def _read_moment(value: object) -> object:
+    # pydantic alone would read the date "20260501" as seconds since 1970.
+    if not isinstance(value, str):
+        return value
+    try:
+        return datetime.fromisoformat(value) if value else None
+    except ValueError:
+        raise ValueError("should be an ISO 8601 date, such as 2026-05-01T09:30:00Z") from None
+
+
+def _in_utc(moment: datetime | None) -> datetime | None:
+    try:
+        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except OverflowError:
+        raise ValueError("is out of range") from None
+
+
+def _shallow(metadata: dict[str, Any] | None) -> dict[str, Any] | None:
+    level: list[Any] = [metadata]
+    for _ in range(MAX_NESTING + 1):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+        ]
+        if not level:
+            return metadata
+    raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
+
+
+_Id = Annotated[StrictStr, Field(min_length=1, max_length=MAX_ID_CHARACTERS)] | StrictInt
+_Moment = Annotated[datetime | None, BeforeValidator(_read_moment), AfterValidator(_in_utc)]
+_Number = StrictInt | Annotated[StrictFloat, Field(allow_inf_nan=False)]
+
+
+class RawReview(BaseModel):
+    """A review as users publish it. Fields not named here are ignored."""
+
+    review_id: _Id = Field(description="The same id again is an edit.")
+    text: Annotated[StrictStr, Field(max_length=MAX_TEXT_CHARACTERS)] | None = Field(
+        None, description="Needed unless `deleted` is true. Null counts as blank."
+    )
+    item_id: Annotated[StrictStr, Field(max_length=MAX_ID_CHARACTERS)] | StrictInt | None = None
+    created_at: _Moment = Field(None, description="UTC unless it has an offset.")
+    updated_at: _Moment = Field(None, description="Orders edits; by default, arrival does.")
+    stars: _Number | None = Field(None, description="The reviewer's own rating, passed on.")
+    stars_max: _Number | None = Field(None, description="The top of that scale; 5 by default.")
+    metadata: Annotated[dict[str, Any] | None, AfterValidator(_shallow)] = None
+    deleted: StrictBool | None = Field(None, description="True erases the review for good.")
+
+    @model_validator(mode="after")
+    def _has_text(self) -> Self:
+        if not self.deleted and "text" not in self.model_fields_set:
+            raise ValueError("text: Field required")
+        return self
+
+
+def decode_review(value: bytes, arrival: Arrival) -> Review:
+    """Read one JSON record. Raises InvalidReview."""
+    if len(value) > MAX_RECORD_BYTES:
+        raise InvalidReview(
+            f"the record has {len(value):,} bytes; the limit is {MAX_RECORD_BYTES:,}"
+        )
+    try:
+        record = orjson.loads(value)
+    except orjson.JSONDecodeError as error:
+        raise InvalidReview(f"not JSON: {error}") from None
+    return parse_review(record, arrival)
+
+
+def parse_review(record: object, arrival: Arrival) -> Review:
+    """Validate one decoded record. Raises InvalidReview."""
+    if not isinstance(record, dict):
+        raise InvalidReview(f"a review is a JSON object, not {type(record).__name__}")
+    try:
+        raw = RawReview.model_validate(record)
+    except ValidationError as error:
+        raise InvalidReview(_describe(error)) from None
+    if raw.deleted:
+        return erasure(str(raw.review_id), arrival)
+    return {
+        "review_id": str(raw.review_id),
+        "item_id": None if raw.item_id in (None, "") else str(raw.item_id),
+        "text": raw.text or "",
+        "created_at": raw.created_at and raw.created_at.isoformat().replace("+00:00", "Z"),
+        "stars": raw.stars,
+        "stars_max": raw.stars_max or 5,
+        "metadata": raw.metadata or {},
+        "revision": edit_revision(arrival, raw.updated_at),
+        "deleted": False,
+    }
+
+
+def erasure(review_id: str, arrival: Arrival) -> Review:
+    """The marker for an erased review, which keeps nothing but the id."""
+    return {
+        "review_id": review_id,
+        "item_id": None,
+        "text": "",
+        "created_at": None,
+        "stars": None,
+        "stars_max": 5,
+        "metadata": {},
+        "revision": erasure_revision(arrival),
+        "deleted": True,
+    }
+
+
+def _describe(error: ValidationError) -> str:
+    faults: dict[str, list[str]] = {}
+    for fault in error.errors(include_input=False):
+        field = f"{fault['loc'][0]}: " if fault["loc"] else ""
+        faults.setdefault(field, []).append(fault["msg"].removeprefix("Value error, "))
+    return "; ".join(field + " or ".join(messages) for field, messages in faults.items())

@@ -1,0 +1,128 @@
+"""A model version: one immutable safetensors file of arrays and JSON, named by its hash."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final, Self
+
+import numpy as np
+import orjson
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from topicstars.atomic import replacing
+from topicstars.errors import InvalidModel
+from topicstars.method import Method, MethodName, load_method
+from topicstars.topic import Topic, edit_topics, reported_ids
+
+FORMAT: Final = 1
+_MANIFEST: Final = "manifest.json"
+_CHECKSUM: Final = "sha256"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`arrays` and `data` belong to the method. Neither holds review text."""
+
+    method: MethodName
+    cleaning: str
+    topics: tuple[Topic, ...]
+    arrays: Mapping[str, NDArray[Any]] = field(repr=False)
+    data: Mapping[str, Any] = field(repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    training_size: int = 0
+    quality: Mapping[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def version(self) -> str:
+        return _checksum(self._contents())[:8].hex()
+
+    @cached_property
+    def engine(self) -> Method:
+        return load_method(self)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {topic.id: topic.name for topic in self.topics}
+
+    @cached_property
+    def reported_as(self) -> dict[str, str]:
+        return reported_ids(self.topics)
+
+    def edited(
+        self,
+        *,
+        rename: Mapping[str, str] | None = None,
+        merge: Mapping[str, str | None] | None = None,
+        hide: Iterable[str] = (),
+        show: Iterable[str] = (),
+    ) -> Self:
+        """A new version. `merge` maps a topic to the one that absorbs it, or to None to undo that.
+
+        Raises InvalidTopics.
+        """
+        topics = edit_topics(self.topics, rename or {}, merge or {}, set(hide), set(show))
+        return replace(self, topics=topics)
+
+    def to_bytes(self) -> bytes:
+        contents = self._contents()
+        return safetensors.numpy.save(contents | {_CHECKSUM: _as_array(_checksum(contents))})
+
+    @classmethod
+    def from_bytes(cls, raw: bytes) -> Self:
+        """Raises InvalidModel."""
+        try:
+            arrays = safetensors.numpy.load(raw)
+            if arrays.pop(_CHECKSUM).tobytes() != (checksum := _checksum(arrays)):
+                raise InvalidModel("the model file is damaged: its checksum does not match")
+            manifest = orjson.loads(arrays.pop(_MANIFEST).tobytes())
+        except (SafetensorError, KeyError) as error:
+            raise InvalidModel("not a topicstars model file, or one cut short") from error
+        if (found := manifest.pop("format")) > FORMAT:
+            raise InvalidModel(f"the model file has format {found}: upgrade topicstars to open it")
+        topics = tuple(Topic.from_json(topic) for topic in manifest.pop("topics"))
+        model = cls(topics=topics, arrays=arrays, **manifest)
+        # The stored hash is the name, however a later release would write the same model.
+        model.__dict__["version"] = checksum[:8].hex()
+        return model
+
+    def save(self, path: str | Path) -> None:
+        with replacing(Path(path)) as draft:
+            draft.write_bytes(self.to_bytes())
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        try:
+            return cls.from_bytes(Path(path).read_bytes())
+        except InvalidModel as error:
+            raise InvalidModel(f"{path}: {error}") from None
+
+    def _contents(self) -> dict[str, NDArray[Any]]:
+        manifest = {
+            "format": FORMAT,
+            "method": self.method,
+            "cleaning": self.cleaning,
+            "topics": [asdict(topic) for topic in self.topics],
+            "data": dict(self.data),
+            "settings": dict(self.settings),
+            "training_size": self.training_size,
+            "quality": dict(self.quality),
+        }
+        encoded = orjson.dumps(manifest, option=orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        return arrays | {_MANIFEST: _as_array(encoded)}
+
+
+def _as_array(raw: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(raw, np.uint8)
+
+
+def _checksum(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype} {array.shape}".encode())
+        digest.update(array.tobytes())
+    return digest.digest()

@@ -1,0 +1,26 @@
+"""The choices that a training run takes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from topicstars.method import MethodName
+
+Seeds = Mapping[str, Sequence[str]]
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TrainingOptions:
+    method: MethodName = "default"
+    discover: bool = False
+    """Look for further topics beside the given ones."""
+    sample_size: int = 20_000
+    """The most reviews to train on, which bounds time and memory."""
+    encoder: Path | None = None
+    """A folder with MiniLM's `tokenizer.json` and `onnx/model_quantized.onnx`, for use offline."""
+    vectors: Path | None = None
+    """Paper method: a word2vec file, in place of gensim's download."""
+    positive_seeds: tuple[str, ...] = ()
+    negative_seeds: tuple[str, ...] = ()
+    """Paper method: the seed words of its Eq. 1, in place of ours."""
