@@ -1,0 +1,90 @@
+"""A review as MongoDB holds it: one flat document in `reviews`, at its latest revision.
+
+Users' strings are only ever values, never keys. An edit clears the rating of the text before it.
+"""
+
+from datetime import datetime
+from typing import Final, NotRequired, TypedDict
+
+import orjson
+
+from topicstars.events import SCHEMA, Rated, RatedPassage, Rating, Review, Status
+
+REVIEWS: Final = "reviews"
+FORMAT: Final = 1
+
+
+class ReviewContent(TypedDict):
+    """An erased review keeps this shape as a permanent marker, with nothing but its id."""
+
+    _id: str
+    format: int
+    revision: str
+    # The rated event's; until there is one, the revision, which sorts just below it.
+    sequence: str
+    deleted: bool
+    item_id: str | None
+    text: str
+    created_at: str | None
+    # `stars`, `stars_max` and `metadata` as JSON text, since BSON cannot hold every JSON key or
+    # number.
+    passed_on: str
+    # While this is false, the fields from here to `passages` are null or empty, but for what the
+    # cleaner has found.
+    rated: bool
+    status: Status | None
+    reason: str | None
+    language: str | None
+    model_version: str | None
+    overall: float | None
+    ratings: list[Rating]
+    passages: list[RatedPassage]
+    # Null for a review that stays out of training.
+    sample_rank: int | None
+    held_back: bool
+
+
+class ReviewDocument(ReviewContent):
+    # The server's time of the last change. Writes in progress may show up a little out of order.
+    changed_at: datetime
+    resent_at: NotRequired[datetime]
+
+
+def read_review(document: ReviewContent) -> Review:
+    passed_on = orjson.loads(document["passed_on"])
+    return {
+        "review_id": document["_id"],
+        "item_id": document["item_id"],
+        "text": document["text"],
+        "created_at": document["created_at"],
+        "stars": passed_on["stars"],
+        "stars_max": passed_on["stars_max"],
+        "metadata": passed_on["metadata"],
+        "revision": document["revision"],
+        "deleted": document["deleted"],
+    }
+
+
+def read_rated(document: ReviewContent) -> Rated | None:
+    """The event as subscribers saw it, or None while the latest revision awaits its rating."""
+    if not document["rated"] or document["status"] is None:
+        return None
+    review = read_review(document)
+    return {
+        "schema": SCHEMA,
+        "review_id": review["review_id"],
+        "item_id": review["item_id"],
+        "sequence": document["sequence"],
+        "model_version": document["model_version"],
+        "status": document["status"],
+        "reason": document["reason"],
+        "text": review["text"],
+        "created_at": review["created_at"],
+        "stars": review["stars"],
+        "stars_max": review["stars_max"],
+        "metadata": review["metadata"],
+        "language": document["language"],
+        "overall": document["overall"],
+        "ratings": document["ratings"],
+        "passages": document["passages"],
+    }

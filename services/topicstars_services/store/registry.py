@@ -1,0 +1,187 @@
+"""The model versions, and which of them is active.
+
+A version's file is in GridFS and its description in `models`. One document names the active
+version. It changes by compare-and-set, so activation numbers only rise and none is used twice.
+Workers learn of a change from `lifecycle.announcing`.
+"""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, Final, Literal, TypedDict
+
+import orjson
+from gridfs.errors import CorruptGridFile, NoFile
+from pymongo.errors import DuplicateKeyError
+
+from topicstars.errors import InvalidModel, TopicstarsError
+from topicstars.method import MethodName
+from topicstars.model import Model
+from topicstars_services.store.connection import Database, file_bucket, server_time
+
+FORMAT: Final = 1
+_ACTIVE: Final = "active"
+
+Origin = Literal["trained", "provisional", "edited", "imported"]
+Hold = Literal["rollback", "setting"]
+
+
+class UnknownVersion(TopicstarsError):
+    pass
+
+
+class Version(TypedDict):
+    """`topics` are `Topic.from_json` fields. `note` says why the trainer did not activate it."""
+
+    _id: str
+    format: int
+    created_at: datetime
+    activated_at: datetime | None
+    origin: Origin
+    parent: str | None
+    note: str | None
+    method: MethodName
+    training_size: int
+    settings: dict[str, Any]
+    quality: dict[str, float]
+    topics: list[dict[str, Any]]
+
+
+class Active(TypedDict):
+    """While there is a `hold`, the trainer leaves this version in place."""
+
+    version: str
+    activation: int
+    hold: Hold | None
+
+
+class Registry:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._versions = database["models"]
+        self._state = database["state"]
+        self._files = file_bucket(database, "model_files")
+
+    async def versions(self) -> list[Version]:
+        """Newest first."""
+        return await self._versions.find().sort("created_at", -1).to_list(None)
+
+    async def describe(self, version: str) -> Version:
+        """Raises UnknownVersion."""
+        found: Version | None = await self._versions.find_one({"_id": version})
+        if found is None:
+            raise UnknownVersion(f"no model version {version!r}: see `topicstars models list`")
+        return found
+
+    async def fetch(self, version: str) -> bytes:
+        """The model file, unchecked. Raises InvalidModel if it is missing or incomplete."""
+        try:
+            download = await self._files.open_download_stream_by_name(version)
+            raw: bytes = await download.read()
+        except (NoFile, CorruptGridFile):
+            raise InvalidModel(_needs_import(version, "missing or incomplete")) from None
+        return raw
+
+    async def load(self, version: str) -> Model:
+        """Raises InvalidModel."""
+        raw = await self.fetch(version)
+        try:
+            return await asyncio.to_thread(Model.from_bytes, raw)
+        except InvalidModel as error:
+            raise InvalidModel(_needs_import(version, f"unreadable ({error})")) from None
+
+    async def active(self) -> Active | None:
+        active: Active | None = await self._state.find_one(
+            {"_id": _ACTIVE}, {"_id": False, "format": False}
+        )
+        return active
+
+    async def add(
+        self, model: Model, origin: Origin, *, parent: str | None = None, note: str | None = None
+    ) -> None:
+        """Store a version, without activating it. Adding it again mends a damaged file."""
+        try:
+            await self.load(model.version)
+        except InvalidModel:
+            # Readers take the latest complete upload, so one that was cut short is never seen.
+            await self._files.upload_from_stream(model.version, model.to_bytes())
+        description: Version = {
+            "_id": model.version,
+            "format": FORMAT,
+            "created_at": await server_time(self._database),
+            "activated_at": None,
+            "origin": origin,
+            "parent": parent,
+            "note": note,
+            "method": model.method,
+            "training_size": model.training_size,
+            "settings": _plain(dict(model.settings)),
+            "quality": _plain(dict(model.quality)),
+            "topics": _plain([asdict(topic) for topic in model.topics]),
+        }
+        with suppress(DuplicateKeyError):
+            await self._versions.insert_one(description)
+
+    async def switch(
+        self, seen: Active | None, version: str, hold: Hold | None, *, above: int = 0
+    ) -> Active | None:
+        """Activate `version` under the next number, or return None if `seen` is out of date."""
+        activation = max(above, seen["activation"] if seen else 0) + 1
+        active: Active = {"version": version, "activation": activation, "hold": hold}
+        try:
+            await self._state.replace_one(
+                {"_id": _ACTIVE, **(seen or {"activation": 0})},
+                {"format": FORMAT, **active},
+                upsert=True,
+            )
+        except DuplicateKeyError:
+            return None
+        await self._versions.update_one({"_id": version}, {"$currentDate": {"activated_at": True}})
+        return active
+
+    async def activate(self, version: str, hold: Hold | None = None) -> Active:
+        """Activate a stored version, whichever is active now. Raises InvalidModel."""
+        await self.load(version)
+        while True:
+            seen = await self.active()
+            if seen and (seen["version"], seen["hold"]) == (version, hold):
+                return seen
+            if active := await self.switch(seen, version, hold):
+                return active
+
+    async def lift(self, hold: Hold) -> None:
+        await self._state.update_one({"_id": _ACTIVE, "hold": hold}, {"$set": {"hold": None}})
+
+    async def edit(
+        self,
+        *,
+        rename: Mapping[str, str] | None = None,
+        merge: Mapping[str, str | None] | None = None,
+        hide: Iterable[str] = (),
+        show: Iterable[str] = (),
+    ) -> Active:
+        """Activate `Model.edited` of the active version. Raises InvalidTopics or UnknownVersion."""
+        hide, show = set(hide), set(show)
+        while seen := await self.active():
+            model = await self.load(seen["version"])
+            edited = model.edited(rename=rename, merge=merge, hide=hide, show=show)
+            if edited.topics == model.topics:
+                return seen
+            await self.add(edited, "edited", parent=model.version)
+            if active := await self.switch(seen, edited.version, seen["hold"]):
+                return active
+        raise UnknownVersion("no model is active yet: see `topicstars status`")
+
+
+def _plain(value: object) -> Any:
+    """As the model file has it: without tuples or numpy's numbers."""
+    return orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))
+
+
+def _needs_import(version: str, fault: str) -> str:
+    return (
+        f"the stored file of model {version} is {fault}: "
+        "`topicstars models import` a copy, or activate another version"
+    )
