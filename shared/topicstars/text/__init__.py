@@ -1,0 +1,1 @@
+"""Cleaning: from a review as typed to passages of plain words."""

@@ -1,0 +1,100 @@
+"""Cuts a sentence where its opinion may change: at contrasts, and between complete clauses."""
+
+import re
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from topicstars.text.vocabulary import (
+    ADJECTIVE,
+    FINITE_VERB,
+    LINKING_WORD,
+    NOUN,
+    OTHER,
+    PARTICIPLE,
+    SUBJECT_PRONOUN,
+    word_classes,
+)
+from topicstars.text.words import plain_words
+
+_JOINT: Final = re.compile(
+    r"[,; ](?:(?<=[,;])(?!\d)\s{0,3}|(?=[abehtwy&–—-]))"
+    r"(?:(?:(?P<contrast>but|although|however|whereas|except(?: for| that)?|even though|yet(?= the)"
+    r"|though(?= (?:the|it|there|a|i|we|some) ))\b,?|(?P<joiner>and\b|&|[–—-]{1,2}(?= ))) ?|(?<=[,;])|(?<=[,;]\s))",
+    re.IGNORECASE,
+)
+# "Nothing but praise" and "not only clean but quiet" hold no contrast.
+_NO_CONTRAST: Final = re.compile(r"(?:nothing|anything|not help|no choice)$|not only")
+_CONDITION: Final = re.compile(r"(?:if|when|unless|as|since|because|after|once|for) ")
+_CONCESSION: Final = re.compile(r"(?:although|though|even though|while|whilst|despite) ")
+_ALTERNATIVE: Final = re.compile(r"\bn?or\b")
+
+_CLAUSE: Final = re.compile(f"[{NOUN}{SUBJECT_PRONOUN}].*{FINITE_VERB}.")
+_OPENS_CLAUSE: Final = re.compile(
+    f"[^{FINITE_VERB}{LINKING_WORD}]{{0,4}}[{NOUN}{SUBJECT_PRONOUN}].{{0,5}}{FINITE_VERB}."
+)
+_DESCRIBED_THING: Final = re.compile(
+    f"[^{FINITE_VERB}{LINKING_WORD}]{{0,3}}"
+    f"(?:[{ADJECTIVE}{PARTICIPLE}]{NOUN}|{NOUN}[^{LINKING_WORD}]?{ADJECTIVE})"
+)
+_LONGEST_CLAUSE: Final = 400
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    words: str
+
+
+def split_clauses(text: str, start: int, end: int) -> list[Clause]:
+    """The clauses of the sentence `text[start:end]`, without the words that join them."""
+    joints = list(_JOINT.finditer(text, start, end))
+    ends = [*(joint.start() for joint in joints), end]
+    clauses = []
+    current = Clause(start, ends[0], plain_words(text[start : ends[0]]))
+    for joint, stop in zip(joints, ends[1:], strict=True):
+        following = Clause(joint.end(), stop, plain_words(text[joint.end() : stop]))
+        if _separates(joint, current.words, following.words):
+            clauses.append(current)
+            current = following
+        else:
+            words = (current.words, plain_words(joint[0]), following.words)
+            current = Clause(current.start, stop, " ".join(filter(None, words)))
+    return [*clauses, current]
+
+
+def _separates(joint: re.Match[str], left: str, right: str) -> bool:
+    if not left or len(left) > _LONGEST_CLAUSE:
+        return True
+    if not right:
+        return False
+    if joint["contrast"]:
+        return not _NO_CONTRAST.search(left)
+    if joint[0][0] == ";":
+        return True
+    before, after = _shape(left), _shape(right)
+    comma = joint[0][0] == "," or joint["joiner"] not in ("and", "&")
+    if _OPENS_CLAUSE.match(after):
+        if _CONCESSION.match(left):
+            return comma or bool(_CLAUSE.search(before))
+        return not _CONDITION.match(left) and _is_complete(before)
+    if not _DESCRIBED_THING.match(after) or _ALTERNATIVE.search(right):
+        return False
+    # After a verb, "and" mostly adds an object: "I expected a view and fresh towels".
+    return (
+        _is_complete(before)
+        and before[-1] != ADJECTIVE * (FINITE_VERB not in before)
+        and (comma or FINITE_VERB not in before)
+    )
+
+
+def _is_complete(shape: str) -> bool:
+    return bool(_CLAUSE.search(shape) or _DESCRIBED_THING.match(shape))
+
+
+def _shape(words: str) -> str:
+    return "".join(map(_word_class, words.split()))
+
+
+@lru_cache(maxsize=50_000)
+def _word_class(word: str) -> str:
+    return word_classes().get(word) or (NOUN if word.isalpha() else OTHER)

@@ -1,0 +1,36 @@
+"""Mends stretched words and typos, without context, so that results can be cached by word."""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import Final
+
+from symspellpy import SymSpell, Verbosity
+
+from topicstars.text.vocabulary import word_classes
+
+# A rare word is likelier to be the writer's own term than a typo for another rare word.
+_CORRECTION_TARGETS: Final = 8_000
+_STRETCH: Final = re.compile(r"(.)\1{2,}")
+_LONGEST_WORD: Final = 24
+
+
+def mend(word: str, shortest: int) -> str | None:
+    """The known word that lower-case `word` stands for. Only `shortest` letters can hold a typo."""
+    known = word_classes()
+    for candidate in (word, _STRETCH.sub(r"\1\1", word), _STRETCH.sub(r"\1", word)):
+        if candidate in known:
+            return candidate
+    if not (shortest <= len(word) <= _LONGEST_WORD and word.isascii()):
+        return None
+    suggestions = _speller().lookup(word, Verbosity.CLOSEST)
+    # Writers seldom get the first letter wrong.
+    return next((str(found.term) for found in suggestions if found.term[0] == word[0]), None)
+
+
+@cache
+def _speller() -> SymSpell:
+    speller = SymSpell(max_dictionary_edit_distance=1)
+    for rank, word in enumerate(islice(word_classes(), _CORRECTION_TARGETS)):
+        speller.create_dictionary_entry(word, _CORRECTION_TARGETS - rank)
+    return speller

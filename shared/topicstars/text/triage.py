@@ -1,0 +1,75 @@
+"""Sets aside the reviews that cannot be rated: erased, blank, automated or not in English."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import islice
+from typing import Any, Final, NamedTuple
+
+from topicstars.events import Passage, Review, Status
+from topicstars.text.markup import blank_markup
+from topicstars.text.vocabulary import word_classes
+
+_PLACEHOLDER: Final = re.compile(
+    r"[\W_]*(?:n\W?a|none|null|nil|nan|no (?:comments?|review|text))[\W_]*", re.IGNORECASE
+)
+_AUTOMATED: Final = re.compile(
+    r"this is an automat(?:ed|ic) (?:post|message|review|reply|response)"
+    r"|this (?:review|message|post) was (?:automatically|auto) generated"
+    r"|there are no comments available for this review"
+)
+_LONGEST_NOTICE: Final = 300
+_LETTERS: Final = re.compile(r"[^\W\d_]+")
+_EVERYDAY_WORDS: Final = 6_000
+_CLEARLY_ENGLISH: Final = 0.8
+_MOSTLY_ENGLISH: Final = 0.6
+_SURE: Final = 0.6
+_LANGUAGE_SAMPLE: Final = 2_000
+
+
+class Triage(NamedTuple):
+    status: Status | None
+    reason: str | None = None
+    language: str | None = None
+
+
+def triage(review: Review, passages: Sequence[Passage]) -> Triage:
+    text = review["text"]
+    if review["deleted"]:
+        return Triage("deleted")
+    if not passages:
+        return Triage("skipped", "blank")
+    words = " ".join([passage["words"] for passage in passages])
+    if len(text) <= _LONGEST_NOTICE:
+        if _PLACEHOLDER.fullmatch(text):
+            return Triage("skipped", "placeholder")
+        if _AUTOMATED.search(words):
+            return Triage("skipped", "automated")
+    language = _language(text, words.split())
+    return Triage(None if language == "en" else "unsupported_language", None, language)
+
+
+def _language(text: str, tokens: list[str]) -> str:
+    """The identifier is slow, and wrong on short English, so known words have the first say."""
+    everyday = _everyday_words()
+    if sum(map(everyday.__contains__, tokens)) >= _CLEARLY_ENGLISH * len(tokens) and text.isascii():
+        return "en"
+    sample = blank_markup(text[:_LANGUAGE_SAMPLE])
+    typed = _LETTERS.findall(sample.lower())
+    english = sum(len(word) for word in typed if word in everyday)
+    if english >= _MOSTLY_ENGLISH * sum(map(len, typed)):
+        return "en"
+    language, confidence = _identifier().classify(sample)
+    return str(language) if confidence >= _SURE else "en"
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    return frozenset(islice(word_classes(), _EVERYDAY_WORDS))
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,102 @@
+"""From text to plain tokens: lower-case words, capitalised names and a few punctuation marks."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, Final
+
+from topicstars.text.informal import CLITICS, PLAIN_WORDS
+from topicstars.text.markup import blank_markup
+from topicstars.text.spelling import mend
+from topicstars.text.vocabulary import word_classes
+
+NUMBER: Final = "#"
+
+STOP_WORDS: Final = frozenset(
+    """a about above after again against all also am an and any are as at be because been before
+    being below between both but by can could did do does doing down during each even ever few for
+    from further get got had has have having he her here hers herself him himself his how however i
+    if in into is it its itself just may me might more most much must my myself no nor not now of
+    off on once one only or other our ours ourselves out over own really same shall she should so
+    some such than that the their theirs them themselves then there these they this those though
+    through to too under until up us very was we were what when where which while who whom why will
+    with would yet you your yours yourself""".split()  # noqa: SIM905
+)
+
+_APOSTROPHES: Final = str.maketrans("’‘`´", "''''")
+_TOKEN: Final = re.compile(
+    r"[:=]-?[()](?!\w)|[^\W\d_]+(?:'[^\W\d_]+)?|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|[^\w\s]"
+)
+_MARKS: Final = {",": ",", "!": "!", "?": "?", "%": "%"} | dict.fromkeys("$€£₹", "$")
+_SHORTEST_TYPO: Final = 4
+_SHORTEST_CAPITALISED_TYPO: Final = 7
+_SMALL_NUMBERS: Final = frozenset(map(str, range(11)))
+_LONGEST_CACHED: Final = 60
+
+
+def normalise(text: str) -> list[str]:
+    return plain_words(blank_markup(text)).split()
+
+
+def plain_words(text: str) -> str:
+    """Tokens joined by spaces, for text with no markup."""
+    chunks = text.split()
+    short = max(map(len, chunks), default=0) <= _LONGEST_CACHED
+    return " ".join(filter(None, map(_cached_chunk if short else _read_chunk, chunks)))
+
+
+def is_name(token: str) -> bool:
+    return token[0].isupper()
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    return str(_stemmer().stem(word))
+
+
+@cache
+def _stemmer() -> Any:
+    # NLTK takes a second to import, and the default method's workers never stem.
+    from nltk.stem.snowball import EnglishStemmer
+
+    return EnglishStemmer()
+
+
+def _read_chunk(chunk: str) -> str:
+    chunk = unicodedata.normalize("NFKC", html.unescape(chunk).translate(_APOSTROPHES))
+    bare = chunk.lower().strip('.,!?"()')
+    if whole := PLAIN_WORDS.get(bare):
+        return f"{whole} ," if chunk.endswith(",") else whole
+    tokens: list[str] = []
+    for token in _read_tokens(chunk):
+        if token and token not in tokens[-1:]:
+            tokens.append(token)
+    return " ".join(tokens)
+
+
+_cached_chunk: Final = lru_cache(maxsize=100_000)(_read_chunk)
+
+
+def _read_tokens(chunk: str) -> Iterator[str]:
+    for token in _TOKEN.findall(chunk):
+        if plain := PLAIN_WORDS.get(token.lower()):
+            yield plain
+        elif token[0].isdigit():
+            yield token if token in _SMALL_NUMBERS else NUMBER
+        elif token[0].isalpha():
+            word, _, clitic = token.partition("'")
+            ending = CLITICS.get(clitic.lower())
+            yield _read_word(word + clitic) if ending is None else _read_word(word) + ending
+        else:
+            yield _MARKS.get(token, "")
+
+
+def _read_word(word: str) -> str:
+    lower = word.lower()
+    if lower in word_classes():
+        return lower
+    if word.istitle():
+        return mend(lower, _SHORTEST_CAPITALISED_TYPO) or word
+    return mend(lower, _SHORTEST_TYPO) or lower
