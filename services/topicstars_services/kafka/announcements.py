@@ -1,0 +1,49 @@
+"""The `models` topic, which tells every worker which version is active."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+import structlog
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+
+from topicstars_services.kafka.clients import Message, deliver, read_to_end
+from topicstars_services.settings import TopicNames
+
+log = structlog.get_logger()
+
+
+class Announcement(BaseModel, frozen=True):
+    """The highest `activation` wins, so announcing again, or out of order, does no harm."""
+
+    format: Literal[1] = 1
+    version: Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
+    activation: int
+    activated_at: AwareDatetime
+
+
+async def announce(
+    producer: AIOKafkaProducer, topics: TopicNames, announcement: Announcement
+) -> None:
+    value = announcement.model_dump_json().encode()
+    await deliver(producer, [Message(topics.models, value, announcement.version.encode())])
+
+
+async def read_active(reader: AIOKafkaConsumer) -> Announcement | None:
+    """Reads a reader of `models` to its end."""
+    active = None
+    async for records in read_to_end(reader):
+        active = latest(active, records)
+    return active
+
+
+def latest(active: Announcement | None, records: Iterable[ConsumerRecord]) -> Announcement | None:
+    for record in records:
+        try:
+            announcement = Announcement.model_validate_json(record.value or b"")
+        except ValidationError:
+            log.warning("ignored a message that is no model announcement", offset=record.offset)
+            continue
+        if active is None or announcement.activation > active.activation:
+            active = announcement
+    return active

@@ -1,0 +1,55 @@
+"""How far a consumer group is behind, as the brokers see it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+
+from topicstars_services.kafka.clients import open_admin, open_reader
+from topicstars_services.settings import KafkaSettings
+
+
+class Progress(NamedTuple):
+    committed: int
+    lag: int
+
+
+@dataclass(frozen=True)
+class GroupProbe:
+    _admin: AIOKafkaAdminClient
+    _reader: AIOKafkaConsumer
+
+    async def progress(self, group: str, topics: Sequence[str]) -> dict[TopicPartition, Progress]:
+        """Lag counts messages, and leaves out those that have expired."""
+        partitions = [p for p in self._reader.assignment() if p.topic in topics]
+        commits, starts, ends = await asyncio.gather(
+            self._admin.list_consumer_group_offsets(group, partitions=partitions),
+            self._reader.beginning_offsets(partitions),
+            self._reader.end_offsets(partitions),
+        )
+        return {
+            p: Progress(commits[p].offset, max(0, ends[p] - max(commits[p].offset, starts[p])))
+            for p in partitions
+        }
+
+    async def lag(self, group: str, topics: Sequence[str]) -> int:
+        return sum(progress.lag for progress in (await self.progress(group, topics)).values())
+
+    async def members(self, group: str) -> int:
+        [response] = await self._admin.describe_consumer_groups([group])
+        return len(response.to_object()["groups"][0]["members"])
+
+
+@asynccontextmanager
+async def open_probe(settings: KafkaSettings, *topics: str) -> AsyncIterator[GroupProbe]:
+    """A probe for the groups that read `topics`."""
+    async with (
+        open_admin(settings) as admin,
+        open_reader(settings, *topics, from_beginning=False) as reader,
+    ):
+        reader.pause(*reader.assignment())
+        yield GroupProbe(admin, reader)

@@ -1,0 +1,96 @@
+"""How events travel in messages.
+
+A public topic holds one review a message, keyed by its id. An inner topic packs the reviews of a
+partition into one message, as JSON Lines, because Kafka's clients spend their time per message.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Final, NamedTuple
+from zlib import crc32
+
+import orjson
+from aiokafka import AIOKafkaProducer, ConsumerRecord
+
+from topicstars.errors import InvalidReview
+from topicstars.events import SCHEMA
+from topicstars_services.kafka.clients import Message, deliver
+from topicstars_services.settings import TopicNames
+
+MAX_EVENT_BYTES: Final = 1_000_000
+_PACK_BYTES: Final = 64_000
+
+
+class Record(NamedTuple):
+    """One review as it was read, with the place of its message."""
+
+    topic: str
+    partition: int
+    offset: int
+    time_ms: int
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes]]
+
+
+class Output(NamedTuple):
+    """One review to be sent."""
+
+    topic: str
+    review_id: str
+    value: bytes
+
+
+def encode(topic: str, event: Mapping[str, Any]) -> Output:
+    """Raises InvalidReview if no broker would take the event."""
+    value = orjson.dumps(event, option=orjson.OPT_SERIALIZE_NUMPY)
+    if len(value) > MAX_EVENT_BYTES:
+        raise InvalidReview(f"its event has {len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}")
+    return Output(topic, str(event.get("review", event)["review_id"]), value)
+
+
+def decode(record: Record) -> Any:
+    """The event that one of our stages wrote."""
+    event = orjson.loads(record.value or b"")
+    if event["schema"] > SCHEMA:
+        raise NotImplementedError("the event comes from a later release")
+    return event
+
+
+def unpack(topics: TopicNames, messages: Iterable[ConsumerRecord]) -> list[Record]:
+    inner = topics.inner
+    return [
+        Record(m.topic, m.partition, m.offset, m.timestamp, m.key, value, m.headers)
+        for m in messages
+        for value in (m.value.split(b"\n") if m.value and m.topic in inner else [m.value])
+    ]
+
+
+async def send(producer: AIOKafkaProducer, topics: TopicNames, outputs: Iterable[Output]) -> None:
+    """Returns when Kafka has them all. Those with one topic and id stay in order."""
+    inner = topics.inner
+    messages: list[Message] = []
+    to_pack: defaultdict[str, list[Output]] = defaultdict(list)
+    for output in outputs:
+        if output.topic in inner:
+            to_pack[output.topic].append(output)
+        else:
+            messages.append(Message(output.topic, output.value, output.review_id.encode()))
+    for topic, group in to_pack.items():
+        messages += pack(group, len(await producer.partitions_for(topic)))
+    await deliver(producer, messages)
+
+
+def pack(outputs: Iterable[Output], partitions: int) -> Iterator[Message]:
+    """Packs outputs into messages, giving each review id a fixed partition."""
+    lines: defaultdict[tuple[str, int], list[bytes]] = defaultdict(list)
+    for topic, review_id, value in outputs:
+        lines[topic, crc32(review_id.encode()) % partitions].append(value)
+    for (topic, partition), values in lines.items():
+        start = size = 0
+        for end, value in enumerate(values):
+            if size and size + len(value) > _PACK_BYTES:
+                yield Message(topic, b"\n".join(values[start:end]), partition=partition)
+                start, size = end, 0
+            size += len(value) + 1
+        yield Message(topic, b"\n".join(values[start:]), partition=partition)

@@ -1,0 +1,1 @@
+"""The stream: one runner, and the stages that it runs."""

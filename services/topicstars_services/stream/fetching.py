@@ -1,0 +1,88 @@
+"""The thread in which Faust runs its Kafka consumer, made to fetch whole batches."""
+
+import asyncio
+import time
+from collections.abc import Coroutine, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeVar
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord
+from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
+from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread
+from faust.types import TP
+
+from topicstars_services.kafka.clients import connection_options
+from topicstars_services.settings import KafkaSettings, StageSettings
+
+_BATCH_BYTES: Final = 1_000_000
+_BATCH_MESSAGES: Final = 2_000
+_FILLING_SECONDS: Final = 0.05
+_MESSAGES_A_POLL: Final = 32
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`positions` are the offsets to commit once the messages are handled.
+
+    They also pass over what a transactional producer leaves behind: markers and aborted records.
+    """
+
+    messages: list[ConsumerRecord] = field(repr=False)
+    positions: dict[TP, int]
+    acknowledged: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class FetchingThread(AIOKafkaConsumerThread):
+    async def fetch(self) -> Batch:
+        """Waits up to a second for a message, and then a moment for more."""
+        return await self._in_thread(self._fetch())
+
+    async def seek_to_committed(self) -> Mapping[TP, int]:
+        return await self._in_thread(self._rewind())
+
+    def _create_worker_consumer(self, transport: object) -> AIOKafkaConsumer:
+        session_ms = round(StageSettings().session_seconds * 1000)
+        return AIOKafkaConsumer(
+            **connection_options(KafkaSettings()),
+            group_id=self.app.conf.id,
+            partition_assignment_strategy=[RoundRobinPartitionAssignor],
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            session_timeout_ms=session_ms,
+            heartbeat_interval_ms=min(1000, session_ms // 5),
+            rebalance_timeout_ms=30_000,
+            # A stage may wait for a model for ever. The liveness check catches one that hangs.
+            max_poll_interval_ms=float("inf"),
+        )
+
+    async def _fetch(self) -> Batch:
+        consumer = self._ensure_consumer()
+        messages: list[ConsumerRecord] = []
+        size, deadline = 0, time.monotonic() + 1
+        while size < _BATCH_BYTES and len(messages) < _BATCH_MESSAGES:
+            wait_ms = max(0, deadline - time.monotonic()) * 1000
+            polled = await consumer.getmany(timeout_ms=wait_ms, max_records=_MESSAGES_A_POLL)
+            if not polled:
+                break
+            deadline = min(deadline, time.monotonic() + _FILLING_SECONDS)
+            for records in polled.values():
+                messages += records
+                size += sum(len(record.value or b"") for record in records)
+        # The public `position` may block, or raise if a rebalance comes meanwhile.
+        states = {tp: consumer._subscription._assigned_state(tp) for tp in consumer.assignment()}
+        positions = {TP(*tp): s.position for tp, s in states.items() if s.has_valid_position}
+        return Batch(messages, positions)
+
+    async def _rewind(self) -> dict[TP, int]:
+        # Faust's own leaves a partition with no commit yet where it is, past unhandled messages.
+        consumer = self._ensure_consumer()
+        offsets = {tp: await consumer.committed(tp) or 0 for tp in consumer.assignment()}
+        for tp in consumer.assignment() & offsets.keys():
+            consumer.seek(tp, offsets[tp])
+        return offsets
+
+    async def _in_thread(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.thread_loop))

@@ -1,0 +1,141 @@
+"""Runs a stage as a Faust agent. Delivery is at least once, and this is how:
+
+1. The handler turns a batch of records into outputs and failures. It may wait as long as it
+   needs, for a model or for MongoDB.
+2. If too many of the failures are our own code's, the worker ends here.
+3. The outputs are sent, with a dead letter for each failure, and Kafka confirms every one.
+4. Only then is the batch acknowledged. Its offsets are committed within a second.
+
+Any other error ends the process with the batch unacknowledged, and Kafka hands it out again.
+Repeats do no harm, as a result depends on nothing but the review and the model's version.
+"""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import AsyncIterable, Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Timer
+from typing import NamedTuple
+
+import structlog
+import uvloop
+from aiokafka import AIOKafkaProducer
+
+from topicstars_services.kafka.clients import open_producer
+from topicstars_services.kafka.messages import Output, Record, send, unpack
+from topicstars_services.monitoring import metrics
+from topicstars_services.monitoring.health import Health, start_monitoring
+from topicstars_services.settings import KafkaSettings, StageSettings, TopicNames
+from topicstars_services.stream.app import BatchApp
+from topicstars_services.stream.dead_letters import send_dead_letters
+from topicstars_services.stream.failures import Failure, FaultBudget
+from topicstars_services.stream.fetching import Batch
+from topicstars_services.stream.stalls import watch_commits
+
+log = structlog.get_logger()
+
+
+class Outcome(NamedTuple):
+    outputs: Sequence[Output] = ()
+    failures: Sequence[Failure] = ()
+
+
+Handler = Callable[[Sequence[Record]], Awaitable[Outcome]]
+OpenHandler = Callable[[Health], AbstractAsyncContextManager[Handler]]
+
+
+def run_stage(stage: str, open_handler: OpenHandler) -> None:
+    """Blocks until SIGTERM or SIGINT. After an error, logs it and exits with status 1."""
+    kafka, settings = KafkaSettings(), StageSettings()
+    health = start_monitoring(stage)
+    try:
+        uvloop.run(_serve(stage, open_handler, kafka, settings, health))
+    except Exception:
+        log.exception("failed")
+        sys.exit(1)
+    log.info("stopped")
+
+
+@dataclass(frozen=True)
+class Runner:
+    stage: str
+    handle: Handler
+    app: BatchApp
+    producer: AIOKafkaProducer
+    topics: TopicNames
+    budget: FaultBudget
+
+    async def consume(self, batches: AsyncIterable[Batch]) -> None:
+        async for batch in batches:
+            if batch.messages:
+                with metrics.BATCH_SECONDS.labels(self.stage).time():
+                    await self._process(unpack(self.topics, batch.messages))
+            self.app.consumer.acknowledge(batch)
+
+    async def _process(self, records: Sequence[Record]) -> None:
+        outputs, failures = await self.handle(records)
+        self.budget.charge(len(records), failures)
+        await send(self.producer, self.topics, outputs)
+        await send_dead_letters(self.producer, self.topics, self.stage, failures)
+        metrics.REVIEWS.labels(self.stage).inc(len(records))
+        metrics.DEAD_LETTERS.labels(self.stage).inc(len(failures))
+
+
+async def _serve(
+    stage: str,
+    open_handler: OpenHandler,
+    kafka: KafkaSettings,
+    settings: StageSettings,
+    health: Health,
+) -> None:
+    topics = kafka.topics
+    metrics.REVIEWS.labels(stage)
+    metrics.DEAD_LETTERS.labels(stage)
+    async with open_producer(kafka, *topics) as producer, open_handler(health) as handle:
+        with TemporaryDirectory() as scratch:
+            app = BatchApp(kafka.group(stage), Path(scratch))
+            runner = Runner(stage, handle, app, producer, topics, FaultBudget(settings.fault_limit))
+            source = app.topic(*topics.read_by[stage], acks=False)
+            app.agent(source, name=stage)(runner.consume)
+            try:
+                await _until_signal(_run_app(app), watch_commits(stage, kafka, app, health))
+            finally:
+                health.ready = False
+                _exit_within(settings.shutdown_seconds)
+                await app.stop()
+
+
+async def _run_app(app: BatchApp) -> None:
+    await app.start()
+    await app.wait()
+    raise app.crash_reason or RuntimeError("Faust stopped")
+
+
+async def _until_signal(*work: Awaitable[None]) -> None:
+    """Runs the work until one part raises or a signal comes."""
+    signalled = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+    tasks = [asyncio.ensure_future(part) for part in (*work, signalled.wait())]
+    done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in pending:
+        task.cancel()
+    for task in done:
+        task.result()
+
+
+def _exit_within(seconds: float) -> None:
+    """With the broker down, Faust never finishes stopping."""
+
+    def give_up() -> None:
+        log.error("could not stop in time; Kafka will hand out the last batches again")
+        os._exit(1)
+
+    timer = Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()

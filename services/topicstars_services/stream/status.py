@@ -1,0 +1,50 @@
+"""The state of the stream, as Kafka has it."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Final
+
+from topicstars_services.kafka.announcements import Announcement, read_active
+from topicstars_services.kafka.clients import open_reader
+from topicstars_services.kafka.lag import open_probe
+from topicstars_services.settings import KafkaSettings
+
+REPLAY_GROUP: Final = "replay"
+
+
+@dataclass(frozen=True)
+class StageStatus:
+    """`lag` counts messages. On an inner topic, one may hold dozens of reviews."""
+
+    stage: str
+    workers: int
+    lag: int
+
+
+@dataclass(frozen=True)
+class StreamStatus:
+    """`dead_letters` counts those that have been neither replayed nor expired."""
+
+    stages: list[StageStatus]
+    model: Announcement | None
+    dead_letters: int
+
+
+async def read_status(settings: KafkaSettings) -> StreamStatus:
+    """Raises KafkaUnavailable."""
+    topics = settings.topics
+    async with (
+        open_probe(settings, *topics) as probe,
+        open_reader(settings, topics.models) as announcements,
+    ):
+
+        async def read_stage(stage: str) -> StageStatus:
+            group = settings.group(stage)
+            lag = await probe.lag(group, topics.read_by[stage])
+            return StageStatus(stage, await probe.members(group), lag)
+
+        return StreamStatus(
+            stages=await asyncio.gather(*map(read_stage, topics.read_by)),
+            model=await read_active(announcements),
+            dead_letters=await probe.lag(settings.group(REPLAY_GROUP), [topics.dead]),
+        )
