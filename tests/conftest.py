@@ -65,6 +65,7 @@ def new_deployment(kafka, mongo, tmp_path_factory):
             "TOPICSTARS_PREFIX": f"{name}.",
             "TOPICSTARS_DATABASE": name,
             "TOPICSTARS_PARTITIONS": "4",
+            "TOPICSTARS_SESSION_SECONDS": "3",
             "TOPICSTARS_METRICS_PORT": "0",
             "TOPICSTARS_MODEL_CACHE": str(tmp_path_factory.mktemp("models")),
         }
