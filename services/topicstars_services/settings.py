@@ -109,6 +109,11 @@ class KafkaSettings(Settings):
     def topics(self) -> TopicNames:
         return TopicNames(*(self.prefix + name for name in TopicNames()))
 
+    @property
+    def replay_group(self) -> str:
+        """Its commits mark the dead letters that have been replayed."""
+        return self.group("replay")
+
     def group(self, name: str) -> str:
         return f"{self.prefix}topicstars.{name}"
 
@@ -119,7 +124,7 @@ class MonitoringSettings(Settings):
         9400,
         ge=0,
         le=65_000,
-        description="Each worker takes the first free port from this one up; with 0, any free port.",
+        description="A worker takes the first free port from this one up; with 0, any free port.",
     )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug`, `info`, `warning` or `error`."
@@ -139,7 +144,7 @@ class StageSettings(Settings):
     fault_limit: int = Field(
         20,
         ge=0,
-        description="A stage stops when its own code fails on this many reviews more than 1 in 100.",
+        description="A stage stops after this many failures in its own code, beyond 1 in 100.",
     )
     model_cache: Path = Field(
         default_factory=lambda: user_cache_path("topicstars") / "models",

@@ -10,6 +10,9 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from topicstars_services.kafka.clients import Message, deliver, read_to_end
 from topicstars_services.settings import TopicNames
 
+# It names a file in each worker's cache.
+Version = Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
+
 log = structlog.get_logger()
 
 
@@ -17,7 +20,7 @@ class Announcement(BaseModel, frozen=True):
     """The highest `activation` wins, so announcing again, or out of order, does no harm."""
 
     format: Literal[1] = 1
-    version: Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
+    version: Version
     activation: int
     activated_at: AwareDatetime
 
@@ -25,8 +28,9 @@ class Announcement(BaseModel, frozen=True):
 async def announce(
     producer: AIOKafkaProducer, topics: TopicNames, announcement: Announcement
 ) -> None:
-    value = announcement.model_dump_json().encode()
-    await deliver(producer, [Message(topics.models, value, announcement.version.encode())])
+    # Under one key, compaction would keep a stale announcement that came late.
+    key, value = str(announcement.activation), announcement.model_dump_json()
+    await deliver(producer, [Message(topics.models, value.encode(), key.encode())])
 
 
 async def read_active(reader: AIOKafkaConsumer) -> Announcement | None:

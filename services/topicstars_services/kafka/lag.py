@@ -15,7 +15,11 @@ from topicstars_services.settings import KafkaSettings
 
 class Progress(NamedTuple):
     committed: int
-    lag: int
+    end: int
+
+    @property
+    def lag(self) -> int:
+        return max(0, self.end - self.committed)
 
 
 @dataclass(frozen=True)
@@ -24,17 +28,14 @@ class GroupProbe:
     _reader: AIOKafkaConsumer
 
     async def progress(self, group: str, topics: Sequence[str]) -> dict[TopicPartition, Progress]:
-        """Lag counts messages, and leaves out those that have expired."""
+        """Messages that have expired count as committed."""
         partitions = [p for p in self._reader.assignment() if p.topic in topics]
         commits, starts, ends = await asyncio.gather(
             self._admin.list_consumer_group_offsets(group, partitions=partitions),
             self._reader.beginning_offsets(partitions),
             self._reader.end_offsets(partitions),
         )
-        return {
-            p: Progress(commits[p].offset, max(0, ends[p] - max(commits[p].offset, starts[p])))
-            for p in partitions
-        }
+        return {p: Progress(max(commits[p].offset, starts[p]), ends[p]) for p in partitions}
 
     async def lag(self, group: str, topics: Sequence[str]) -> int:
         return sum(progress.lag for progress in (await self.progress(group, topics)).values())

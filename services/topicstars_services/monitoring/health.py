@@ -31,16 +31,24 @@ class Health:
     ready: bool = False
     alive_until: float = math.inf
     waiting_for: str | None = None
+    _wait_is_expected: bool = False
 
     @property
     def alive(self) -> bool:
         return time.monotonic() < self.alive_until
 
+    @property
+    def serving(self) -> bool:
+        return self.ready and (self.waiting_for is None or self._wait_is_expected)
+
     @contextmanager
-    def waiting(self, what: str) -> Iterator[None]:
-        """Marks a pause that a restart would not end, so that it does not count as a stall."""
-        log.warning("paused", waiting_for=what)
-        self.waiting_for = what
+    def waiting(self, what: str, *, expected: bool = False) -> Iterator[None]:
+        """Marks a pause that a restart would not end, so that it does not count as a stall.
+
+        It fails the readiness check, unless it is `expected` of a sound deployment.
+        """
+        (log.info if expected else log.warning)("paused", waiting_for=what)
+        self.waiting_for, self._wait_is_expected = what, expected
         try:
             yield
         finally:
@@ -52,7 +60,7 @@ def start_monitoring(worker: str) -> Health:
     """Sets up this process's logs, and serves its metrics and checks until it ends."""
     settings, health = MonitoringSettings(), Health()
     configure_logs(worker, settings.log_level)
-    metrics.READY.labels(worker).set_function(lambda: health.ready)
+    metrics.READY.labels(worker).set_function(lambda: health.serving)
     metrics.WAITING.labels(worker).set_function(lambda: health.waiting_for is not None)
     server = _bind(settings, health)
     Thread(target=server.serve_forever, daemon=True).start()
@@ -62,7 +70,7 @@ def start_monitoring(worker: str) -> Health:
 
 class _Handler(MetricsHandler):
     def __init__(self, health: Health, *args: Any) -> None:
-        self._checks = {"/healthz": health.alive, "/readyz": health.ready}
+        self._checks = {"/healthz": health.alive, "/readyz": health.serving}
         super().__init__(*args)
 
     def do_GET(self) -> None:

@@ -2,14 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Final
 
 from topicstars_services.kafka.announcements import Announcement, read_active
 from topicstars_services.kafka.clients import open_reader
 from topicstars_services.kafka.lag import open_probe
 from topicstars_services.settings import KafkaSettings
-
-REPLAY_GROUP: Final = "replay"
 
 
 @dataclass(frozen=True)
@@ -46,5 +43,5 @@ async def read_status(settings: KafkaSettings) -> StreamStatus:
         return StreamStatus(
             stages=await asyncio.gather(*map(read_stage, topics.read_by)),
             model=await read_active(announcements),
-            dead_letters=await probe.lag(settings.group(REPLAY_GROUP), [topics.dead]),
+            dead_letters=await probe.lag(settings.replay_group, [topics.dead]),
         )

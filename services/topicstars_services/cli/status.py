@@ -1,0 +1,46 @@
+"""`topicstars status`"""
+
+import click
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
+def status(as_json: bool) -> None:
+    """Show each stage's workers and lag, the active model, and the dead letters."""
+    import asyncio
+
+    from pydantic_core import to_json
+
+    from topicstars_services.settings import KafkaSettings
+    from topicstars_services.stream.status import read_status
+
+    stream = asyncio.run(read_status(KafkaSettings()))
+    trainer = asyncio.run(_describe_trainer())
+    if as_json:
+        click.echo(to_json(vars(stream) | {"trainer": trainer}))
+        return
+    click.echo(f"{'stage':<10}{'workers':>8}{'lag in messages':>18}")
+    for stage in stream.stages:
+        click.echo(f"{stage.stage:<10}{stage.workers:>8}{stage.lag:>18,}")
+    if model := stream.model:
+        click.echo(f"\nmodel: {model.version}, active since {model.activated_at:%F %R %Z}")
+    else:
+        click.echo("\nmodel: none yet; reviews are stored, and rated once there is one")
+    click.echo(f"trainer: {trainer}")
+    advice = "; see `topicstars dead list`" if stream.dead_letters else ""
+    click.echo(f"dead letters: {stream.dead_letters:,}{advice}")
+
+
+async def _describe_trainer() -> str:
+    from topicstars_services.store.connection import StoreUnavailable, connect
+    from topicstars_services.store.settings import MongoSettings
+    from topicstars_services.store.trainer_status import read_trainer_status
+
+    try:
+        async with connect(MongoSettings()) as database:
+            found = await read_trainer_status(database)
+    except StoreUnavailable as error:
+        return f"unknown; {error}"
+    if found is None:
+        return "has not run yet; start it with `topicstars worker trainer`"
+    return f"{found['message']} (as of {found['updated_at']:%F %R %Z})"

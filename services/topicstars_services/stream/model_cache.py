@@ -1,0 +1,61 @@
+"""Model files on a worker's disk, so that it can start and work while MongoDB is down."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from operator import attrgetter
+from pathlib import Path
+from typing import Final
+
+import structlog
+
+from topicstars.errors import InvalidModel
+from topicstars.model import Model
+from topicstars_services.store.registry import Registry
+
+_FILES_KEPT: Final = 10
+_RETRY_SECONDS: Final = 2
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class ModelCache:
+    folder: Path
+    registry: Registry
+
+    async def load(self, version: str) -> Model:
+        """Tries for ever: a missing or damaged file, or MongoDB, may yet be mended."""
+        while True:
+            try:
+                model = await self._load_once(version)
+                await asyncio.to_thread(attrgetter("engine"), model)
+                return model
+            except Exception:
+                log.exception("cannot load the model; trying again", version=version)
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _load_once(self, version: str) -> Model:
+        path = self.folder / f"{version}.model"
+        with suppress(OSError, InvalidModel):
+            return _named(version, await asyncio.to_thread(Model.load, path))
+        model = _named(version, await self.registry.load(version))
+        try:
+            await asyncio.to_thread(self._keep, model, path)
+        except OSError:
+            log.warning("cannot cache the model; check TOPICSTARS_MODEL_CACHE", exc_info=True)
+        return model
+
+    def _keep(self, model: Model, path: Path) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        model.save(path)
+        # Only files named as we name them, in case the folder holds a user's own models too.
+        ours = self.folder.glob("[0-9a-f]" * len(model.version) + ".model")
+        for old in sorted(ours, key=lambda file: file.stat().st_mtime)[:-_FILES_KEPT]:
+            old.unlink(missing_ok=True)
+
+
+def _named(version: str, model: Model) -> Model:
+    if model.version != version:
+        raise InvalidModel(f"the file of model {version} holds model {model.version}")
+    return model
