@@ -4,14 +4,22 @@ Users' strings are only ever values, never keys. An edit clears the rating of th
 """
 
 from datetime import datetime
-from typing import Final, NotRequired, TypedDict
+from typing import Final, NotRequired, cast
 
 import orjson
+from typing_extensions import TypedDict
 
-from topicstars.events import SCHEMA, Rated, RatedPassage, Rating, Review, Status
+from topicstars.events import SCHEMA, Cleaned, Rated, RatedPassage, Rating, Review, Status
+from topicstars.sampling import is_held_back, sample_rank
 
 REVIEWS: Final = "reviews"
 FORMAT: Final = 1
+
+# Queries that a partial index serves.
+TRAINABLE: Final = {"sample_rank": {"$gte": 0}}
+UNRATED: Final = {"rated": False}
+
+_OUT_OF_TRAINING: Final = ("skipped", "unsupported_language", "deleted")
 
 
 class ReviewContent(TypedDict):
@@ -44,10 +52,33 @@ class ReviewContent(TypedDict):
     held_back: bool
 
 
+class Stuck(TypedDict):
+    """Marks a review that was sent through the stream again and did not come back."""
+
+    tries: int
+    retry_at: datetime
+
+
 class ReviewDocument(ReviewContent):
     # The server's time of the last change. Writes in progress may show up a little out of order.
     changed_at: datetime
-    resent_at: NotRequired[datetime]
+    stuck: NotRequired[Stuck]
+
+
+def content_of(event: Cleaned | Rated) -> ReviewContent:
+    """A rated event holds its whole review, so either may be the first to arrive."""
+    if "review" in event:
+        review = cast(Cleaned, event)["review"]
+        return _unrated(review, event, review["revision"])
+    return {
+        **_unrated(event, event, event["sequence"].rpartition("-")[0]),
+        "sequence": event["sequence"],
+        "rated": True,
+        "model_version": event["model_version"],
+        "overall": event["overall"],
+        "ratings": event["ratings"],
+        "passages": event["passages"],
+    }
 
 
 def read_review(document: ReviewContent) -> Review:
@@ -87,4 +118,34 @@ def read_rated(document: ReviewContent) -> Rated | None:
         "overall": document["overall"],
         "ratings": document["ratings"],
         "passages": document["passages"],
+    }
+
+
+def _unrated(review: Review | Rated, triage: Cleaned | Rated, revision: str) -> ReviewContent:
+    review_id, status = review["review_id"], triage["status"]
+    passed_on = {
+        "stars": review["stars"],
+        "stars_max": review["stars_max"],
+        "metadata": review["metadata"],
+    }
+    return {
+        "_id": review_id,
+        "format": FORMAT,
+        "revision": revision,
+        "sequence": revision,
+        "deleted": status == "deleted",
+        "item_id": review["item_id"],
+        "text": review["text"],
+        "created_at": review["created_at"],
+        "passed_on": orjson.dumps(passed_on).decode(),
+        "rated": False,
+        "status": status,
+        "reason": triage["reason"],
+        "language": triage["language"],
+        "model_version": None,
+        "overall": None,
+        "ratings": [],
+        "passages": [],
+        "sample_rank": None if status in _OUT_OF_TRAINING else sample_rank(review_id),
+        "held_back": is_held_back(review_id),
     }

@@ -6,7 +6,7 @@ Workers learn of a change from `lifecycle.announcing`.
 """
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
@@ -23,9 +23,15 @@ from topicstars_services.store.connection import Database, file_bucket, server_t
 
 FORMAT: Final = 1
 _ACTIVE: Final = "active"
+_SETTING: Final = "model_setting"
 
 Origin = Literal["trained", "provisional", "edited", "imported"]
 Hold = Literal["rollback", "setting"]
+
+HOLDS: Final[Mapping[Hold, str]] = {
+    "rollback": "a rollback holds the active version, until `topicstars models lift`",
+    "setting": "TOPICSTARS_MODEL holds the active version, so there is no retraining",
+}
 
 
 class UnknownVersion(TopicstarsError):
@@ -54,6 +60,7 @@ class Active(TypedDict):
 
     version: str
     activation: int
+    activated_at: datetime
     hold: Hold | None
 
 
@@ -68,8 +75,14 @@ class Registry:
         """Newest first."""
         return await self._versions.find().sort("created_at", -1).to_list(None)
 
-    async def describe(self, version: str) -> Version:
-        """Raises UnknownVersion."""
+    async def provisional_versions(self) -> list[str]:
+        """Those that know only their seed words, renamed or not."""
+        return await self._versions.distinct("_id", {"training_size": 0})
+
+    async def describe(self, version: str | None) -> Version:
+        """None names the active version. Raises UnknownVersion."""
+        if version is None:
+            version = (await self.require_active())["version"]
         found: Version | None = await self._versions.find_one({"_id": version})
         if found is None:
             raise UnknownVersion(f"no model version {version!r}: see `topicstars models list`")
@@ -97,6 +110,11 @@ class Registry:
             {"_id": _ACTIVE}, {"_id": False, "format": False}
         )
         return active
+
+    async def require_active(self) -> Active:
+        if active := await self.active():
+            return active
+        raise UnknownVersion("no model is active yet: `topicstars status` says what is awaited")
 
     async def add(
         self, model: Model, origin: Origin, *, parent: str | None = None, note: str | None = None
@@ -128,8 +146,12 @@ class Registry:
         self, seen: Active | None, version: str, hold: Hold | None, *, above: int = 0
     ) -> Active | None:
         """Activate `version` under the next number, or return None if `seen` is out of date."""
-        activation = max(above, seen["activation"] if seen else 0) + 1
-        active: Active = {"version": version, "activation": activation, "hold": hold}
+        active: Active = {
+            "version": version,
+            "activation": max(above, seen["activation"] if seen else 0) + 1,
+            "activated_at": await server_time(self._database),
+            "hold": hold,
+        }
         try:
             await self._state.replace_one(
                 {"_id": _ACTIVE, **(seen or {"activation": 0})},
@@ -154,17 +176,27 @@ class Registry:
     async def lift(self, hold: Hold) -> None:
         await self._state.update_one({"_id": _ACTIVE, "hold": hold}, {"$set": {"hold": None}})
 
+    async def note_setting(self, version: str | None) -> None:
+        """Remember which version TOPICSTARS_MODEL named, so that a restart changes nothing."""
+        await self._state.replace_one(
+            {"_id": _SETTING}, {"format": FORMAT, "version": version}, upsert=True
+        )
+
+    async def noted_setting(self) -> str | None:
+        noted = await self._state.find_one({"_id": _SETTING})
+        return noted["version"] if noted else None
+
     async def edit(
         self,
         *,
         rename: Mapping[str, str] | None = None,
         merge: Mapping[str, str | None] | None = None,
-        hide: Iterable[str] = (),
-        show: Iterable[str] = (),
+        hide: Collection[str] = (),
+        show: Collection[str] = (),
     ) -> Active:
         """Activate `Model.edited` of the active version. Raises InvalidTopics or UnknownVersion."""
-        hide, show = set(hide), set(show)
-        while seen := await self.active():
+        while True:
+            seen = await self.require_active()
             model = await self.load(seen["version"])
             edited = model.edited(rename=rename, merge=merge, hide=hide, show=show)
             if edited.topics == model.topics:
@@ -172,7 +204,6 @@ class Registry:
             await self.add(edited, "edited", parent=model.version)
             if active := await self.switch(seen, edited.version, seen["hold"]):
                 return active
-        raise UnknownVersion("no model is active yet: see `topicstars status`")
 
 
 def _plain(value: object) -> Any:

@@ -1,0 +1,129 @@
+"""`topicstars models`"""
+
+from pathlib import Path
+
+import click
+
+_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+_TOPICS = click.argument("topics", nargs=-1, required=True)
+
+
+@click.group()
+def models() -> None:
+    """List, train, activate and edit the stream's model versions."""
+
+
+@models.command("list")
+@_JSON
+def list_versions(as_json: bool) -> None:
+    """List the versions, newest first, and any recent failures to train."""
+    from topicstars_services.lifecycle import listing
+
+    listing.print_versions(as_json)
+
+
+@models.command()
+@click.argument("version", required=False)
+@_JSON
+def show(version: str | None, as_json: bool) -> None:
+    """Show the topics, settings and quality of VERSION, or of the active one."""
+    from topicstars_services.lifecycle import listing
+
+    listing.print_version(version, as_json)
+
+
+@models.command()
+@click.option("--force", is_flag=True, help="Train even if nothing is new.")
+def train(force: bool) -> None:
+    """Train on the stored reviews now, and activate the result unless it is worse."""
+    from topicstars_services.lifecycle import commands
+
+    commands.train(force)
+
+
+@models.command()
+@click.argument("version")
+def activate(version: str) -> None:
+    """Make VERSION the active one. An older one is a rollback, which holds until lifted."""
+    from topicstars_services.lifecycle import commands
+
+    commands.activate(version)
+
+
+@models.command()
+def lift() -> None:
+    """Lift a rollback, so that the trainer may activate its next version."""
+    from topicstars_services.lifecycle import commands
+
+    commands.lift()
+
+
+@models.command()
+def rerate() -> None:
+    """Rate the stored reviews again with the active version, between live reviews.
+
+    It is safe to stop: run it again, and it carries on with what is left.
+    """
+    from topicstars_services.lifecycle import commands
+
+    commands.rerate()
+
+
+@models.command()
+@click.argument("topic")
+@click.argument("name")
+def rename(topic: str, name: str) -> None:
+    """Give the topic with id TOPIC a new NAME. Its id stays."""
+    from topicstars_services.lifecycle import commands
+
+    commands.edit(rename={topic: name})
+
+
+@models.command()
+@_TOPICS
+@click.option("--into", required=True, metavar="TOPIC", help="The topic that absorbs them.")
+def merge(topics: tuple[str, ...], into: str) -> None:
+    """Rate TOPICS as part of another topic."""
+    from topicstars_services.lifecycle import commands
+
+    commands.edit(merge=dict.fromkeys(topics, into))
+
+
+@models.command()
+@_TOPICS
+def hide(topics: tuple[str, ...]) -> None:
+    """Stop rating TOPICS."""
+    from topicstars_services.lifecycle import commands
+
+    commands.edit(hide=topics)
+
+
+@models.command()
+@_TOPICS
+def restore(topics: tuple[str, ...]) -> None:
+    """Rate TOPICS on their own again, after a merge or hiding."""
+    from topicstars_services.lifecycle import commands
+
+    commands.edit(merge=dict.fromkeys(topics), show=topics)
+
+
+@models.command("export")
+@click.argument("version", required=False)
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file."
+)
+def export_version(version: str | None, out: Path) -> None:
+    """Save VERSION, or the active one, as a file for `rate --model`."""
+    from topicstars_services.lifecycle import commands
+
+    commands.export_version(version, out)
+
+
+@models.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--activate", is_flag=True, help="Activate it too.")
+def import_version(file: Path, activate: bool) -> None:
+    """Store a model FILE as a version."""
+    from topicstars_services.lifecycle import commands
+
+    commands.import_version(file, activate)

@@ -1,0 +1,51 @@
+"""What to train: the settings, with the active version's choices wherever they are silent.
+
+So `topicstars models train` in any shell, or a restart without `--topics`, keeps the given topics.
+"""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+import orjson
+
+from topicstars.options import Seeds, TrainingOptions
+from topicstars_services.lifecycle.settings import TrainerSettings
+from topicstars_services.store.registry import Version
+
+
+@dataclass(frozen=True)
+class Recipe:
+    seeds: Seeds | None
+    options: TrainingOptions
+
+    @property
+    def digest(self) -> str:
+        """Covers the choices that make a different kind of model, not just a newer one."""
+        choices = [self.options.method, self.seeds, bool(self.seeds) and self.options.discover]
+        return sha256(orjson.dumps(choices, option=orjson.OPT_SORT_KEYS)).hexdigest()
+
+
+def recipe_of(version: Version | None) -> Recipe:
+    if version is None:
+        return Recipe(None, TrainingOptions())
+    seeds = {topic["id"]: topic["seeds"] for topic in version["topics"] if topic["seeds"]}
+    discover = 0 < len(seeds) < len(version["topics"])
+    return Recipe(seeds or None, TrainingOptions(method=version["method"], discover=discover))
+
+
+def choose_recipe(settings: TrainerSettings, seeds: Seeds | None, active: Version | None) -> Recipe:
+    current = recipe_of(active)
+    options = TrainingOptions(
+        method=settings.method or current.options.method,
+        discover=current.options.discover if settings.discover is None else settings.discover,
+        sample_size=settings.sample_size,
+        encoder=settings.encoder,
+        vectors=settings.vectors,
+        positive_seeds=_words(settings.positive_seeds),
+        negative_seeds=_words(settings.negative_seeds),
+    )
+    return Recipe(seeds or current.seeds, options)
+
+
+def _words(listed: str) -> tuple[str, ...]:
+    return tuple(listed.replace(",", " ").split())

@@ -1,0 +1,105 @@
+"""Sending stored reviews through the stream again, under the revisions that they have.
+
+One batch is in the stream at a time, so a live review never waits behind more than that. The
+stored ratings are the only record of progress: a run that was cut short resumes by running again.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from aiokafka import AIOKafkaProducer
+
+from topicstars.events import SCHEMA, Cleaned
+from topicstars_services.kafka.clients import open_producer
+from topicstars_services.kafka.lag import GroupProbe, open_probe
+from topicstars_services.kafka.messages import encode, send
+from topicstars_services.lifecycle.announcing import announce_active
+from topicstars_services.lifecycle.watermark import Watermark
+from topicstars_services.settings import KafkaSettings
+from topicstars_services.store.connection import Database
+from topicstars_services.store.document import ReviewDocument, read_review
+from topicstars_services.store.outdated import Outdated, Query
+from topicstars_services.store.registry import Registry
+
+_BATCH_POLL_SECONDS: Final = 0.1
+_BACKLOG_POLL_SECONDS: Final = 0.5
+# No model was trained with this cleaning, so the tagger cleans the text for its own.
+_NOT_CLEANED: Final = "none"
+
+
+class Batch(NamedTuple):
+    """`stuck` of those `sent` passed through the stream and got no new rating."""
+
+    sent: int
+    stuck: int
+
+
+@dataclass(frozen=True)
+class Rerater:
+    _outdated: Outdated
+    _registry: Registry
+    _kafka: KafkaSettings
+    _producer: AIOKafkaProducer
+    _probe: GroupProbe
+
+    async def resend(
+        self, version: str, queries: Sequence[Query], size: int
+    ) -> AsyncIterator[Batch]:
+        """Yields each batch once its ratings are stored. Ends early if `version` is replaced."""
+        topics = self._kafka.topics
+        for query in queries:
+            async for documents in self._outdated.batches(query, size):
+                outputs = [encode(topics.cleaned, _event(document)) for document in documents]
+                await send(self._producer, topics, outputs)
+                stuck = await self._wait_for(query, [output.review_id for output in outputs])
+                if not (active := await self._registry.active()) or active["version"] != version:
+                    return
+                await self._outdated.mark_stuck(stuck)
+                yield Batch(len(documents), len(stuck))
+
+    async def backlog(self) -> AsyncIterator[str]:
+        """Waits until all that is in the stream now has passed, naming each stage it waits for.
+
+        A review that was stored before, and is still unrated after, will not be rated unaided.
+        """
+        watermark, named = Watermark(self._probe, self._kafka), None
+        while stage := await watermark.advance():
+            if stage != named:
+                yield (named := stage)
+            await asyncio.sleep(_BACKLOG_POLL_SECONDS)
+
+    async def _wait_for(self, query: Query, review_ids: list[str]) -> list[str]:
+        watermark = Watermark(self._probe, self._kafka)
+        while True:
+            await asyncio.sleep(_BATCH_POLL_SECONDS)
+            stage = await watermark.advance()
+            review_ids = await self._outdated.remaining(query, review_ids)
+            if not review_ids or stage is None:
+                return review_ids
+
+
+@asynccontextmanager
+async def open_rerater(database: Database, kafka: KafkaSettings) -> AsyncIterator[Rerater]:
+    registry, topics = Registry(database), kafka.topics
+    await announce_active(registry, kafka)
+    async with (
+        open_producer(kafka, topics.cleaned) as producer,
+        open_probe(kafka, *topics.inner, topics.rated) as probe,
+    ):
+        yield Rerater(Outdated(database), registry, kafka, producer, probe)
+
+
+def _event(document: ReviewDocument) -> Cleaned:
+    status = document["status"]
+    return {
+        "schema": SCHEMA,
+        "review": read_review(document),
+        "status": None if status in ("rated", "no_opinion") else status,
+        "reason": document["reason"],
+        "language": document["language"],
+        "cleaning": _NOT_CLEANED,
+        "passages": [],
+    }

@@ -1,0 +1,148 @@
+"""When the trainer trains by itself, and what it says while it does not."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from typing import Final
+
+import structlog
+
+from topicstars.training import MIN_REVIEWS
+from topicstars_services.kafka.lag import open_probe
+from topicstars_services.lifecycle.settings import TrainerSettings
+from topicstars_services.lifecycle.training import Plan, Superseded, Training
+from topicstars_services.monitoring import metrics
+from topicstars_services.settings import KafkaSettings
+from topicstars_services.store.connection import Database
+from topicstars_services.store.corpus import Corpus
+from topicstars_services.store.registry import HOLDS
+from topicstars_services.store.trainer_status import State, write_trainer_status
+
+_FIRST_RETRY_SECONDS: Final = 30
+_LAST_RETRY_SECONDS: Final = 3_600
+_EPOCH: Final = datetime.fromtimestamp(0, UTC)
+
+log = structlog.get_logger()
+
+
+class Schedule:
+    def __init__(
+        self,
+        database: Database,
+        settings: TrainerSettings,
+        kafka: KafkaSettings,
+        training: Training,
+    ) -> None:
+        self._database = database
+        self._settings = settings
+        self._kafka = kafka
+        self._training = training
+        self._corpus = Corpus(database)
+        self._settling_since: float | None = None
+        self._backoff = 0.0
+        self._retry_at = 0.0
+        self._said = ""
+
+    @property
+    def is_settling(self) -> bool:
+        return self._settling_since is not None
+
+    @property
+    def has_failed(self) -> bool:
+        return self._backoff > 0
+
+    async def train_if_due(self) -> None:
+        """One look, under the lease. It waits for nothing but the training itself."""
+        plan = await self._training.plan()
+        since, self._settling_since = self._settling_since or time.monotonic(), None
+        due_at, due_size = next_training(plan, timedelta(hours=self._settings.retrain_hours))
+        if plan.active and (hold := plan.active["hold"]):
+            await self._say("held", HOLDS[hold])
+        elif (usable := await self._corpus.count_trainable(up_to=MIN_REVIEWS)) < MIN_REVIEWS:
+            await self._say("waiting", _too_few(plan, usable))
+        elif plan.now < due_at and plan.corpus_size < due_size:
+            await self._say("idle", _idle(plan, due_at, due_size))
+        elif time.monotonic() < self._retry_at:
+            return
+        elif not await self._has_settled(since):
+            self._settling_since = since
+            await self._say("waiting", self._unsettled())
+        else:
+            await self._train(plan)
+
+    async def _train(self, plan: Plan) -> None:
+        await self._say("training", f"training, with {plan.corpus_size:,} reviews stored")
+        try:
+            run = await self._training.run(plan)
+        except Superseded:
+            log.info("the active version changed meanwhile, so training starts again")
+            self._settling_since = time.monotonic()
+            return
+        if run:
+            metrics.TRAININGS.labels(run["outcome"]).inc()
+            log.info("trained", outcome=run["outcome"], version=run["version"], why=run["detail"])
+        if run and run["outcome"] == "failed":
+            self._backoff = min(2 * self._backoff or _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS)
+            self._retry_at = time.monotonic() + self._backoff
+            await self._say("failed", f"training failed, and will be tried again: {run['detail']}")
+        else:
+            self._backoff = 0
+            await self.train_if_due()
+
+    async def _has_settled(self, since: float) -> bool:
+        """The first reviews of a bulk load cover few items, and would give narrow topics."""
+        if time.monotonic() - since >= self._settings.settle_deadline_seconds:
+            return True
+        if not await self._corpus.is_quiet(self._settings.settle_seconds):
+            return False
+        # The store is also quiet while the workers before it are down or still starting.
+        kafka, topics = self._kafka, self._kafka.topics
+        async with open_probe(kafka, topics.raw, topics.cleaned) as probe:
+            return not (
+                await probe.lag(kafka.group("cleaner"), [topics.raw])
+                or await probe.lag(kafka.group("archiver"), [topics.cleaned])
+            )
+
+    def _unsettled(self) -> str:
+        return (
+            f"waiting for intake to settle: {self._settings.settle_seconds:g} s with no new "
+            f"review, or {self._settings.settle_deadline_seconds:g} s at most"
+        )
+
+    async def _say(self, state: State, message: str) -> None:
+        await write_trainer_status(self._database, state, message)
+        if message != self._said:
+            log.info("status", state=state, message=message)
+        self._said = message
+
+
+def next_training(plan: Plan, period: timedelta) -> tuple[datetime, int]:
+    """Training is due from this time, or from this many stored reviews.
+
+    Periods are fixed on the calendar, so a daily CronJob finds a new one however it drifts.
+    """
+    if plan.changes_recipe:
+        return plan.now, 0
+    if plan.last:
+        since, size = plan.last["checked_at"], plan.last["corpus_size"]
+    elif plan.version:
+        since, size = plan.version["created_at"], plan.version["training_size"]
+    else:
+        return plan.now, 0
+    return since - (since - _EPOCH) % period + period, 2 * size
+
+
+def _too_few(plan: Plan, usable: int) -> str:
+    advice = "" if plan.active else "; with a topics file, rating starts at once"
+    return f"waiting for {MIN_REVIEWS:,} reviews to train on, and has {usable:,}{advice}"
+
+
+def _idle(plan: Plan, due_at: datetime, due_size: int) -> str:
+    upcoming = f"next training at {due_at:%Y-%m-%d %H:%M} UTC, or at {due_size:,} stored reviews"
+    last = plan.last
+    if (
+        last
+        and last["outcome"] != "activated"
+        and (plan.active is None or plan.active["activated_at"] < last["started_at"])
+    ):
+        return f"version {last['version']} was not activated ({last['detail']}); {upcoming}"
+    return upcoming

@@ -1,0 +1,48 @@
+"""What the trainer sends through the stream again without being asked."""
+
+from datetime import timedelta
+from typing import Final
+
+import structlog
+
+from topicstars_services.lifecycle.rerating import open_rerater
+from topicstars_services.lifecycle.settings import TrainerSettings
+from topicstars_services.monitoring import metrics
+from topicstars_services.settings import KafkaSettings
+from topicstars_services.store.connection import Database, server_time
+from topicstars_services.store.corpus import Corpus
+from topicstars_services.store.outdated import Outdated, select
+from topicstars_services.store.registry import Active, Registry
+
+# On a busy stream some review is always unrated. Only an older one is worth asking Kafka about.
+_GRACE_POLLS: Final = 5
+
+log = structlog.get_logger()
+
+
+async def sweep(database: Database, settings: TrainerSettings, kafka: KafkaSettings) -> None:
+    """Gets a rating for each stored review whose messages were lost, and replaces old ones."""
+    if not (active := await Registry(database).active()):
+        return
+    grace = timedelta(seconds=_GRACE_POLLS * settings.trainer_poll_seconds)
+    versions = await _superseded(database, settings, active)
+    queries = select(versions, await server_time(database) - grace, only_due=True)
+    if not await Outdated(database).exist(queries):
+        return
+    async with open_rerater(database, kafka) as rerater:
+        async for stage in rerater.backlog():
+            log.info("waiting for a backlog to pass", stage=stage)
+        if await Registry(database).active() != active:
+            return
+        async for batch in rerater.resend(active["version"], queries, settings.rerate_batch):
+            metrics.REVIEWS.labels("trainer").inc(batch.sent)
+            log.info("sent stored reviews again", sent=batch.sent, stuck=batch.stuck)
+
+
+async def _superseded(database: Database, settings: TrainerSettings, active: Active) -> list[str]:
+    """Every other version while the store is small, and provisional ones at any size."""
+    versions = await Outdated(database).versions_besides(active["version"])
+    if not active["hold"] and await Corpus(database).size() <= settings.auto_rerate_limit:
+        return versions
+    provisional = await Registry(database).provisional_versions()
+    return [] if active["version"] in provisional else [v for v in versions if v in provisional]

@@ -1,0 +1,31 @@
+"""The stored reviews as training data. No read here grows with the size of the store."""
+
+from datetime import timedelta
+
+from topicstars.events import Review
+from topicstars_services.store.connection import Database, server_time
+from topicstars_services.store.document import REVIEWS, TRAINABLE, read_review
+
+
+class Corpus:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._reviews = database[REVIEWS]
+
+    async def size(self) -> int:
+        """All stored reviews, skipped and erased ones included."""
+        return await self._reviews.estimated_document_count()
+
+    async def count_trainable(self, *, up_to: int) -> int:
+        return await self._reviews.count_documents({"held_back": False, **TRAINABLE}, limit=up_to)
+
+    async def sample(self, size: int, *, held_back: bool = False) -> list[Review]:
+        """The lowest ranks: uniform over items and dates, and stable as the corpus grows."""
+        documents = self._reviews.find(
+            {"held_back": held_back, **TRAINABLE}, sort=[("sample_rank", 1)], limit=size
+        )
+        return [read_review(document) async for document in documents]
+
+    async def is_quiet(self, seconds: float) -> bool:
+        since = await server_time(self._database) - timedelta(seconds=seconds)
+        return await self._reviews.find_one({"changed_at": {"$gt": since}}, ["_id"]) is None
