@@ -10,6 +10,7 @@ from typing import Final
 
 # Waits for its input to close, which happens however we die, then ends the child's group.
 _WATCHDOG: Final = ("sh", "-c", 'read -r _; kill -TERM "-$0"')
+_LAST_LINE_BYTES: Final = 20_000
 
 
 class Process:
@@ -29,14 +30,14 @@ class Process:
 
     @property
     def pid(self) -> int | None:
-        return self._child and self._child.pid
+        return self._child.pid if self._child else None
 
     @property
     def running(self) -> bool:
         return self._child is not None and self._child.poll() is None
 
     def start(self) -> None:
-        """Start in a session of its own, so that Ctrl-C reaches us alone and we choose the order."""
+        """It gets a session of its own, so Ctrl-C reaches us alone and we choose the order."""
         self.stop()
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log:
@@ -66,19 +67,21 @@ class Process:
 
     def finish(self, grace: float) -> None:
         """Wait up to `grace` seconds for it to end, then kill all that is left of it."""
-        if not (self._child and self._watchdog):
+        if not self._child:
             return
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(grace)
-        with suppress(ProcessLookupError):
+        # For a group with nothing left alive, macOS raises the second.
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
-        self._watchdog.kill()
-        self._watchdog.communicate()
+        if self._watchdog:
+            self._watchdog.kill()
+            self._watchdog.communicate()
         self._child = self._watchdog = None
 
     def last_words(self) -> str:
         """The log's last line, which most often says why the process ended."""
         with self.log.open("rb") as log:
-            log.seek(max(0, self.log.stat().st_size - 2000))
+            log.seek(max(0, self.log.stat().st_size - _LAST_LINE_BYTES))
             return log.read().decode(errors="replace").strip().rpartition("\n")[2]
