@@ -1,0 +1,122 @@
+"""A file of reviews: checked whole before any work starts, then streamed as often as needed."""
+
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from gzip import BadGzipFile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import orjson
+
+from topicstars.errors import InvalidReview
+from topicstars.events import Review
+from topicstars.intake import decode_review, parse_review
+from topicstars.ordering import Arrival
+from topicstars_services.files.columns import choose_columns
+from topicstars_services.files.formats import open_table
+from topicstars_services.files.records import RecordMaker
+from topicstars_services.files.source import STANDARD_INPUT, Source, UnreadableFile
+
+
+class ReviewFile:
+    """Holds no text in memory. Raises UnreadableFile, naming the row at fault."""
+
+    def __init__(self, path: Path, source: Source) -> None:
+        self._source = source
+        self._table = open_table(path, source)
+        self._columns = choose_columns(self._table.rows(), source)
+        self._count = 0
+        self._latest: dict[str, str] = {}
+        self.warnings = list(self._table.warnings)
+        self._check()
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def description(self) -> str:
+        rows = f"{len(self):,} {'row' if len(self) == 1 else 'rows'}"
+        return f"{self._source.name} ({self._table.kind}, {rows}): {self._columns}"
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """One for each row, in order, as `reviews.raw` takes them."""
+        maker = RecordMaker(self._columns, self._source.origin)
+        return map(maker.make, self._table.rows())
+
+    def reviews(self) -> Iterator[Review]:
+        for offset, record in enumerate(self.records()):
+            yield parse_review(record, Arrival(offset=offset))
+
+    def is_latest(self, review: Review) -> bool:
+        """False if another row of the file edits or erases this review."""
+        return review["revision"] >= self._latest.get(review["review_id"], "")
+
+    def _check(self) -> None:
+        maker = RecordMaker(self._columns, self._source.origin)
+        first_texts: dict[int, int] = {}
+        for row in self._table.rows():
+            try:
+                review = decode_review(orjson.dumps(maker.make(row)), Arrival(offset=self._count))
+            except (InvalidReview, UnreadableFile, orjson.JSONEncodeError) as error:
+                raise UnreadableFile(f"{row.place}: {error}") from None
+            self._count += 1
+            key, text = hash(review["review_id"]), hash(review["text"])
+            if key in first_texts:
+                self._latest[review["review_id"]] = ""
+                if first_texts[key] != text:
+                    self._confirm_edit(row.place)
+            first_texts.setdefault(key, text)
+        self.warnings += maker.warnings
+        if self._latest:
+            repeats = len(self) - len(first_texts)
+            self.warnings.append(f"an id repeats in {repeats:,} of the rows: the latest one counts")
+            self._find_latest()
+
+    def _confirm_edit(self, place: str) -> None:
+        """A column called just "id" may be a product's, and its reviews would erase each other."""
+        roles = self._columns.roles
+        is_meant = "id" in self._source.columns or "updated_at" in roles or "deleted" in roles
+        if roles.get("id") == ["id"] and not is_meant:
+            raise UnreadableFile(
+                f"{place} has an earlier row's id with another text: add --id-column id if it is "
+                "an edit, or --id-column none if they are different reviews"
+            )
+
+    def _find_latest(self) -> None:
+        for review in self.reviews():
+            if review["review_id"] in self._latest and self.is_latest(review):
+                self._latest[review["review_id"]] = review["revision"]
+
+
+@contextmanager
+def open_reviews(source: Source) -> Iterator[ReviewFile]:
+    with _rereadable(source.path) as path:
+        try:
+            file = ReviewFile(path, source)
+        except UnreadableFile as error:
+            raise UnreadableFile(f"{source.name}: {error}") from None
+        except UnicodeDecodeError:
+            raise UnreadableFile(
+                f"{source.name}: the text is not in UTF-8: save it as UTF-8 (in Excel, 'CSV UTF-8')"
+            ) from None
+        except (EOFError, BadGzipFile, zlib.error):
+            raise UnreadableFile(f"{source.name}: the gzip file is damaged or cut short") from None
+        yield file
+
+
+@contextmanager
+def _rereadable(path: Path) -> Iterator[Path]:
+    """A pipe can be read only once, so it is copied to a private temporary folder."""
+    if path != STANDARD_INPUT and path.is_file():
+        yield path
+        return
+    with TemporaryDirectory(prefix="topicstars-") as folder:
+        copy = Path(folder, "input")
+        pipe = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
+        with pipe as stream, copy.open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        yield copy

@@ -1,0 +1,133 @@
+"""Turns a row into a record as `reviews.raw` takes it."""
+
+import math
+from collections import Counter
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any, Final
+
+from topicstars.intake import MAX_NESTING
+from topicstars_services.files.columns import Columns
+from topicstars_services.files.dates import read_date
+from topicstars_services.files.ids import IdMaker, read_id
+from topicstars_services.files.names import fold
+from topicstars_services.files.rows import Row, is_blank
+from topicstars_services.files.source import UnreadableFile
+from topicstars_services.files.stars import read_stars
+from topicstars_services.files.titles import with_title
+
+_NO_VALUE: Final = frozenset({"n/a", "na", "nan", "null", "none", "-", "#n/a", "\\n"})
+_TRUE: Final = frozenset({"true", "yes", "1"})
+_LONGEST_QUOTED: Final = 40
+
+
+class RecordMaker:
+    """Serves one pass over a file. A date or rating that makes no sense is left out and noted."""
+
+    def __init__(self, columns: Columns, origin: str | None) -> None:
+        self._columns = columns
+        self._origin = origin
+        self._ids = IdMaker(origin)
+        self._faults: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{fault} in {count:,} of the rows, first {self._examples[fault]}"
+            for fault, count in self._faults.items()
+        ]
+
+    def make(self, row: Row) -> dict[str, Any]:
+        cells = {fold(name): value for name, value in reversed(row.cells.items())}
+        values = {
+            role: cells[names[0]]
+            for role, names in self._columns.roles.items()
+            if role != "text" and _has_value(cells.get(names[0]))
+        }
+        if row.fault:
+            self._note(row.fault, f"on {row.place}")
+        if str(values.get("deleted")).strip().lower() in _TRUE:
+            if "id" not in values:
+                raise UnreadableFile("it is marked as deleted, but has no id")
+            return {"review_id": read_id(_text(values["id"])), "deleted": True}
+        parts = [_text(cells.get(name)) for name in self._columns.roles["text"]]
+        body = "\n".join(filter(None, parts))
+        text = with_title(_text(values["title"]), body) if "title" in values else body
+        item = read_id(_text(values["item"])) if "item" in values else None
+        created_at = self._date(values.get("date"), row)
+        record = {
+            "review_id": (
+                read_id(_text(values["id"]))
+                if "id" in values
+                else self._ids.make(item, created_at, text)
+            ),
+            "item_id": item,
+            "text": text,
+            "created_at": created_at,
+            "updated_at": self._date(values.get("updated_at"), row),
+            **self._stars(values.get("stars"), values.get("stars_max"), row),
+            "metadata": self._metadata(values.get("metadata"), cells) or None,
+        }
+        return {field: value for field, value in record.items() if value is not None}
+
+    def _date(self, value: object, row: Row) -> str | None:
+        if value is None:
+            return None
+        moment = read_date(value, self._columns.date_order)
+        if moment is None:
+            self._note("an unreadable date is left out", _example(value, row))
+        return moment
+
+    def _stars(self, value: object, top: object, row: Row) -> dict[str, int | float]:
+        if value is None:
+            return {}
+        stars, stated_top = read_stars(value), read_stars(top)
+        scale = (stated_top and stated_top.value) or self._columns.stars_max
+        if stars and stars.value <= (stars.out_of or scale):
+            return {"stars": stars.value, "stars_max": stars.out_of or scale}
+        self._note("an unreadable or off-scale rating is left out", _example(value, row))
+        return {}
+
+    def _metadata(self, given: object, cells: dict[str, Any]) -> Any:
+        origin = {"source": self._origin} if self._origin else {}
+        kept = {self._columns.spellings[name]: cells.get(name) for name in self._columns.kept}
+        return _as_json(origin | (given if isinstance(given, dict) else {}) | kept)
+
+    def _note(self, fault: str, example: str) -> None:
+        self._faults[fault] += 1
+        self._examples.setdefault(fault, example)
+
+
+def _has_value(value: object) -> bool:
+    return not is_blank(value) and not (
+        isinstance(value, str | float) and str(value).strip().lower() in _NO_VALUE
+    )
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict | list):
+        raise UnreadableFile("it has a list or an object in place of text or an id")
+    return "" if value is None or value != value else str(value)
+
+
+def _example(value: object, row: Row) -> str:
+    return f"{str(value)[:_LONGEST_QUOTED]!r} on {row.place}"
+
+
+def _as_json(value: object, levels: int = MAX_NESTING) -> object:
+    """What Kafka's JSON cannot hold exactly goes as text."""
+    if levels < 0:
+        raise UnreadableFile(f"its metadata is nested more than {MAX_NESTING} levels deep")
+    match value:
+        case dict():
+            return {key: _as_json(inner, levels - 1) for key, inner in value.items()}
+        case list():
+            return [_as_json(inner, levels - 1) for inner in value]
+        case Decimal() | float():
+            return float(value) if math.isfinite(value) else None
+        case int() if value.bit_length() > 63:
+            return str(value)
+        case date() | time() | timedelta():
+            return str(value)
+    return value

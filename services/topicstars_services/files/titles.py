@@ -1,0 +1,26 @@
+"""Decides whether a review's title says anything of its own."""
+
+import re
+from typing import Final
+
+from topicstars_services.files.stars import read_stars
+
+_WORD: Final = re.compile(r"\w+")
+_ELLIPSES: Final = ("...", "…")
+
+
+def with_title(title: str, body: str) -> str:
+    title = title.strip()
+    if not title or read_stars(title.rstrip(".!")) or _restates(title, body):
+        return body
+    return f"{title}\n{body}" if body.strip() else title
+
+
+def _restates(title: str, body: str) -> bool:
+    """Sites fill a missing title with the body's start, or with an excerpt between ellipses."""
+    heading, text = (" ".join(_WORD.findall(part.casefold())) for part in (title, body))
+    if not heading:
+        return title in body
+    if title.startswith(_ELLIPSES) or title.endswith(_ELLIPSES) or heading.count(" ") > 1:
+        return heading in text
+    return f"{text} ".startswith(f"{heading} ")
