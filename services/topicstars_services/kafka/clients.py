@@ -1,6 +1,7 @@
 """aiokafka clients with our settings. A failure to reach Kafka raises KafkaUnavailable."""
 
 import asyncio
+import logging
 import ssl
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
@@ -16,6 +17,9 @@ from topicstars_services.settings import InvalidSettings, KafkaSettings
 MAX_REQUEST_BYTES: Final = 2_000_000
 _DELIVERY_SECONDS: Final = 60
 _CLOSING_SECONDS: Final = 3
+
+# Where no logs are set up, as in a command, aiokafka would print its retries before our one line.
+logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
 class KafkaUnavailable(TopicstarsError):

@@ -27,7 +27,7 @@ class Record(NamedTuple):
     topic: str
     partition: int
     offset: int
-    time_ms: int
+    timestamp: int
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes]]

@@ -27,3 +27,8 @@ MODEL: Final = Gauge(
 MODEL_ACTIVATED: Final = Gauge(
     "topicstars_model_activated_timestamp_seconds", "When that version was activated.", _STAGE
 )
+TRAININGS: Final = Counter(
+    "topicstars_trainings_total",
+    "Training runs, by outcome: activated, stored, refused or failed.",
+    ["outcome"],
+)

@@ -12,6 +12,7 @@ from typing import Any, Final
 
 import faust
 import mode
+from faust.app.base import BootStrategy
 from faust.transport.drivers.aiokafka import Consumer
 from faust.types import TP, Message
 
@@ -90,12 +91,14 @@ class BatchConsumer(Consumer):
         )
 
 
-class BatchApp(faust.App):
-    consumer: BatchConsumer
+class _WithoutProducer(BootStrategy):
+    # With Faust's producer, offsets are committed even when the broker rejects an output.
+    enable_kafka_producer = False
 
-    class BootStrategy(faust.App.BootStrategy):
-        # Faust's producer acknowledges a message that the broker has rejected.
-        enable_kafka_producer = False
+
+class BatchApp(faust.App):
+    BootStrategy = _WithoutProducer
+    consumer: BatchConsumer
 
     def __init__(self, group: str, scratch: Path) -> None:
         super().__init__(

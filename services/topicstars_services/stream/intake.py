@@ -45,7 +45,7 @@ def arrival_of(record: Record) -> Arrival:
     for name, value in record.headers:
         if name == _ARRIVAL_HEADER and (match := _ARRIVAL.fullmatch(value or b"")):
             return Arrival(*map(int, match.groups()))
-    return Arrival(record.time_ms, record.partition, record.offset)
+    return Arrival(record.timestamp, record.partition, record.offset)
 
 
 def arrival_header(arrival: Arrival) -> tuple[str, bytes]:

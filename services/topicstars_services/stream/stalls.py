@@ -25,7 +25,7 @@ async def watch_commits(stage: str, kafka: KafkaSettings, app: BatchApp, health:
     patience, sources = StageSettings().stall_seconds, kafka.topics.read_by[stage]
     stuck_since: dict[tuple[TopicPartition, int], float] = {}
     async with open_probe(kafka, *sources) as probe:
-        await app.tables.recovery.completed.wait()
+        await app.consumer.can_resume_flow.wait()
         log.info("joined the consumer group", group=kafka.group(stage))
         while True:
             progress: dict[TopicPartition, Progress] = {}

@@ -1,0 +1,42 @@
+"""`topicstars publish`"""
+
+import sys
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, Final
+
+import click
+
+from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.files.source import Source
+
+_REVIEWS_IN_FLIGHT: Final = 5_000
+
+
+@click.command()
+@input_options
+def publish(source: Source) -> None:
+    """Send a file's reviews to Kafka, to be rated.
+
+    Sending a review again is an edit, so after a failure it is safe to run this again.
+    """
+    import asyncio
+
+    with read_input(source) as file:
+        with click.progressbar(
+            file.records(), len(file), "Publishing", hidden=not sys.stderr.isatty(), file=sys.stderr
+        ) as records:
+            topic = asyncio.run(_send(records))
+        click.echo(f"Published {len(file):,} reviews to {topic}.")
+
+
+async def _send(records: Iterable[Mapping[str, Any]]) -> str:
+    from topicstars_services.kafka.clients import open_producer
+    from topicstars_services.settings import KafkaSettings
+    from topicstars_services.stream.intake import publish_reviews
+
+    kafka, unsent = KafkaSettings(), iter(records)
+    async with open_producer(kafka, kafka.topics.raw) as producer:
+        while batch := list(islice(unsent, _REVIEWS_IN_FLIGHT)):
+            await publish_reviews(producer, kafka.topics, batch)
+    return kafka.topics.raw

@@ -1,0 +1,71 @@
+"""Faults of our own code: dead letters and their replay, the limit on them, and stalled commits."""
+
+import orjson
+
+from tests.support.clients import Subscriber, publish
+from tests.support.sabotage import choke_on_words, never_commit, sabotaged
+from tests.support.waiting import wait_until
+
+WORDS = {"kaboom": "cleaner", "kapow": "scorer"}
+
+
+def test_a_replay_rates_what_failed_but_undoes_no_edit_or_erasure(deployment, sample_model):
+    deployment.activate(sample_model)
+    faulty = [deployment.start(stage, sabotaged(choke_on_words)) for stage in WORDS.values()]
+    deployment.start_ready("tagger", "rater", "archiver")
+    failing = {
+        f"{word}-{fate}": f"A dirty room, {word}."
+        for word in WORDS
+        for fate in ("kept", "edited", "erased")
+    }
+    good = {f"good-{number}": "A clean room." for number in range(20)}
+    publish(deployment.kafka, [{"review_id": i, "text": t} for i, t in (failing | good).items()])
+    deployment.drain()
+
+    letters = map(orjson.loads, deployment.run("dead", "list", "--json").stdout.splitlines())
+    assert {letter["review_id"]: letter["stage"] for letter in letters} == {
+        review_id: WORDS[review_id.partition("-")[0]] for review_id in failing
+    }
+    listing = deployment.run("dead", "list").stdout
+    assert listing.count("KeyError in run") == deployment.status().dead_letters == 6
+    for worker in faulty:
+        assert len(worker.logged("dead letter")) == 3
+        assert "dirty room" not in worker.log.read_text() + listing
+        deployment.remove(worker)
+
+    deployment.start_ready(*WORDS.values())
+    for word in WORDS:
+        edit = {"review_id": f"{word}-edited", "text": "Spotless after all."}
+        publish(deployment.kafka, [edit, {"review_id": f"{word}-erased", "deleted": True}])
+    deployment.drain(["cleaner", "archiver"])
+    assert "Replayed 4. Left out 2 as erased" in deployment.run("dead", "replay").stdout
+    assert deployment.status().dead_letters == 0
+    deployment.drain()
+
+    with Subscriber(deployment.kafka) as rated:
+        events = rated.read_all()
+    stored = {d["_id"]: (d["status"], d["text"]) for d in deployment.database["reviews"].find()}
+    assert stored.keys() == failing.keys() | good.keys()
+    for word in WORDS:
+        assert stored[f"{word}-kept"] == ("rated", failing[f"{word}-kept"])
+        assert stored[f"{word}-edited"][1] == "Spotless after all."
+        assert {e["status"] for e in events if e["review_id"] == f"{word}-erased"} == {"deleted"}
+
+
+def test_a_flood_of_our_own_failures_stops_the_stage_but_bad_input_does_not(deployment):
+    publish(deployment.kafka, [(None, b"not JSON")] * 100)
+    cleaner = deployment.start("cleaner", sabotaged(choke_on_words))
+    deployment.drain(["cleaner"])
+    publish(deployment.kafka, [{"review_id": n, "text": "kaboom"} for n in range(100)])
+    assert cleaner.exit_status() == 1
+    assert "TOPICSTARS_FAULT_LIMIT" in cleaner.wait_for_log("failed")["error"]
+    assert 100 <= deployment.status().dead_letters <= 120
+    assert deployment.lags()["cleaner"] >= 80
+
+
+def test_stalled_commits_fail_the_liveness_check(deployment):
+    cleaner = deployment.start("cleaner", sabotaged(never_commit), stall_seconds=3)
+    assert cleaner.wait_until_ready().get("/healthz").status_code == 200
+    publish(deployment.kafka, [{"review_id": 1, "text": "Fine."}])
+    wait_until(lambda: cleaner.metric("topicstars_commit_stall_seconds") > 3, "the stall")
+    assert cleaner.get("/healthz").status_code == 503

@@ -1,0 +1,100 @@
+"""The loss check: compares what a deployment did with a workload against a clean run."""
+
+import math
+from base64 import b64decode
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from statistics import fmean
+from typing import Any
+
+from tests.support.clients import Event, Subscriber, winners
+from tests.support.workers import Deployment
+from tests.support.workload import Workload
+from topicstars import stages
+from topicstars.intake import parse_review
+from topicstars.model import Model
+from topicstars.ordering import Arrival
+
+_FLOAT_NOISE = 0.01
+
+
+def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -> dict[str, int]:
+    """Counts each kind of fault found, so an empty result is a pass. Drain the stream first."""
+    with (
+        Subscriber(deployment.kafka) as rated,
+        Subscriber(deployment.kafka, deployment.topics.dead) as dead,
+    ):
+        events, letters = rated.read_all(), dead.read_all()
+    won, stored = winners(events), list(deployment.database["reviews"].find())
+    dead_lettered = {b64decode(letter["original"] or "") for letter in letters}
+    due = {id_: edit["text"] if edit else None for id_, edit in workload.latest.items()}
+    faults = {
+        "reviews lost": len(due.keys() - won.keys()),
+        "wrong edit won, or erasure undone": sum(
+            (None if event["status"] == "deleted" else event["text"]) != due.get(review_id)
+            for review_id, event in won.items()
+        ),
+        "bad records lost": len(workload.bad - dead_lettered),
+        "good records dead-lettered": len(dead_lettered - workload.bad),
+        "repeats that disagree": _disagreeing_repeats(events),
+        "missing, stale or stray in MongoDB": len(
+            {(d["_id"], d["sequence"], d["text"]) for d in stored}
+            ^ {(id_, e["sequence"], e["text"]) for id_, e in won.items()}
+        ),
+        "item figures unlike a clean run's": _differing_figures(
+            _figures(stored), _figures(_clean_run(workload, won, models))
+        ),
+    }
+    return {kind: count for kind, count in faults.items() if count}
+
+
+def agree(one: Any, other: Any) -> bool:
+    """Whether two JSON values are equal, but for float noise."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(agree(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(agree, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, abs_tol=_FLOAT_NOISE)
+    return bool(one == other)
+
+
+def _disagreeing_repeats(events: Iterable[Event]) -> int:
+    first: dict[tuple[str, str, str | None], Event] = {}
+    disagreeing = 0
+    for event in events:
+        revision = event["sequence"].rpartition("-")[0]
+        repeat = event | {"sequence": revision}
+        key = event["review_id"], revision, event["model_version"]
+        disagreeing += not agree(first.setdefault(key, repeat), repeat)
+    return disagreeing
+
+
+def _clean_run(
+    workload: Workload, won: Mapping[str, Event], models: Iterable[Model]
+) -> Iterable[Mapping[str, Any]]:
+    """Rates each review's latest edit with no server, under the version that the stream chose."""
+    for model in models:
+        reviews = [
+            parse_review(edit, Arrival())
+            for review_id, edit in workload.latest.items()
+            if edit and won.get(review_id, {}).get("model_version") == model.version
+        ]
+        for start in range(0, len(reviews), 1000):
+            yield from stages.run_all(reviews[start : start + 1000], model)
+
+
+def _figures(reviews: Iterable[Mapping[str, Any]]) -> dict[tuple[str, str], list[float]]:
+    """For each item and topic: the ratings, the complaints among them, and their mean score."""
+    ratings = defaultdict(list)
+    for review in reviews:
+        for rating in review["ratings"]:
+            ratings[review["item_id"], rating["topic"]].append(rating)
+    return {
+        key: [len(found), sum(r["stars"] <= 2 for r in found), fmean(r["score"] for r in found)]
+        for key, found in ratings.items()
+    }
+
+
+def _differing_figures(one: Mapping[Any, list[float]], other: Mapping[Any, list[float]]) -> int:
+    return sum(not agree(one.get(key), other.get(key)) for key in one.keys() | other.keys())

@@ -1,0 +1,87 @@
+"""A seeded stream of reviews, edits, erasures and bad records that knows how it should end."""
+
+import random
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from threading import Event
+from typing import Any
+
+from tests.support.clients import Input, publish
+from topicstars_services.settings import KafkaSettings
+
+_ITEMS = 40
+_BAD_SHAPES = (
+    b'{"review_id": "bad-%d", "text": "cut sho',
+    b'{"review_id": "bad-%d", "text": ["not", "text"]}',
+    b'{"text": "no id, number %d"}',
+    b"\xff\xfe not UTF-8 %d",
+)
+
+
+class Workload:
+    """`latest` has each review's winning edit, or None once it is erased."""
+
+    def __init__(self, texts: Sequence[str], seed: int = 0) -> None:
+        self.latest: dict[str, dict[str, Any] | None] = {}
+        self.bad: set[bytes] = set()
+        self._texts, self._random, self._serial = texts, random.Random(seed), count()
+
+    def more(self, reviews: int) -> list[Input]:
+        """New reviews, and among them a few records of every other kind."""
+        inputs: list[Input] = []
+        for _ in range(reviews):
+            inputs.append(self._edit(f"r{len(self.latest)}"))
+            earlier, draw = f"r{self._random.randrange(len(self.latest))}", self._random.random()
+            if draw < 0.03:
+                inputs.append(self._edit(earlier))
+            elif draw < 0.04:
+                inputs.append(self._erase(earlier))
+            elif draw < 0.05:
+                inputs.append(self._bad_record())
+        return inputs
+
+    @contextmanager
+    def flowing(self, kafka: KafkaSettings, per_second: int = 100) -> Iterator[None]:
+        """Publishes before, throughout and after the block."""
+        done = Event()
+
+        def flow() -> None:
+            while not done.wait(0.2):
+                publish(kafka, self.more(per_second // 5))
+
+        publish(kafka, self.more(per_second))
+        with ThreadPoolExecutor(1) as pool:
+            flowed = pool.submit(flow)
+            try:
+                yield
+            finally:
+                done.set()
+        flowed.result()
+        publish(kafka, self.more(per_second))
+
+    def _edit(self, review_id: str) -> Input:
+        # The year is random, so an edit that arrives later is often the older one.
+        moment = f"{self._random.randrange(2000, 2020)}-01-01T00:00:00.{next(self._serial):06d}Z"
+        edit = {
+            "review_id": review_id,
+            "item_id": f"item-{self._random.randrange(_ITEMS)}",
+            "text": self._random.choice(self._texts),
+            "updated_at": moment,
+        }
+        current = self.latest.setdefault(review_id, edit)
+        if current and current["updated_at"] < moment:
+            self.latest[review_id] = edit
+        return edit
+
+    def _erase(self, review_id: str) -> Input:
+        self.latest[review_id] = None
+        if self._random.random() < 0.5:
+            return review_id.encode(), None
+        return {"review_id": review_id, "deleted": True}
+
+    def _bad_record(self) -> Input:
+        value = self._random.choice(_BAD_SHAPES) % next(self._serial)
+        self.bad.add(value)
+        return None, value

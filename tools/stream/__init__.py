@@ -1,0 +1,1 @@
+"""The soak and the benchmark of the stream, on real Kafka and MongoDB."""

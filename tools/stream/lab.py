@@ -1,0 +1,45 @@
+"""Throwaway servers and real reviews, for the soak and the benchmark."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tests.support.servers import running_kafka, running_mongo
+from tests.support.workers import Deployment
+from topicstars_services.files.reader import open_reviews
+from topicstars_services.files.source import Source
+from topicstars_services.local.servers import Kafka, Mongo
+
+
+@dataclass(frozen=True)
+class Lab:
+    folder: Path
+    kafka: Kafka
+    mongo: Mongo
+
+    def deployment(self, name: str, **variables: str) -> Deployment:
+        env = {
+            "TOPICSTARS_KAFKA": self.kafka.address,
+            "TOPICSTARS_MONGO": self.mongo.uri,
+            "TOPICSTARS_PREFIX": f"{name}.",
+            "TOPICSTARS_DATABASE": name,
+            "TOPICSTARS_METRICS_PORT": "0",
+            "TOPICSTARS_MODEL_CACHE": str(self.folder / "models"),
+        }
+        return Deployment(env | variables, self.folder / name)
+
+
+@contextmanager
+def open_lab() -> Iterator[Lab]:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        with running_kafka(folder) as kafka, running_mongo(folder) as mongo:
+            yield Lab(folder, kafka, mongo)
+
+
+def read_albany(data_folder: Path) -> list[dict[str, Any]]:
+    with open_reviews(Source(data_folder / "data" / "airbnb-albany.csv.gz")) as file:
+        return [dict(record) for record in file.records()]

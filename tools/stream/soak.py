@@ -1,0 +1,162 @@
+"""Every fault, in a seeded order, while 100,000 reviews flow; then the loss check.
+
+python -m tools.stream.soak DATA_FOLDER [--seed 1] [--acknowledge-early]
+"""
+
+import asyncio
+import random
+import signal
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import click
+
+from tests.support import sabotage
+from tests.support.audit import audit
+from tests.support.clients import Subscriber, publish
+from tests.support.waiting import wait_until
+from tests.support.workers import STAGES, TOPICSTARS, Deployment
+from tests.support.workload import Workload
+from tools.stream.lab import Lab, open_lab, read_albany
+from topicstars.model import Model
+from topicstars_services.store.connection import connect
+from topicstars_services.store.registry import Registry
+
+PATIENCE_SECONDS = 900
+SETTINGS = {
+    "TOPICSTARS_SESSION_SECONDS": "6",
+    # Frequent, quick and always activated retraining, so that models change under the faults.
+    "TOPICSTARS_SAMPLE_SIZE": "2000",
+    "TOPICSTARS_SETTLE_DEADLINE_SECONDS": "5",
+    "TOPICSTARS_COHERENCE_TOLERANCE": "2",
+    "TOPICSTARS_TAGGED_TOLERANCE": "1",
+}
+
+
+@dataclass(frozen=True)
+class Faults:
+    lab: Lab
+    stream: Deployment
+    program: Sequence[str]
+    chance: random.Random
+
+    def schedule(self) -> list[tuple[str, Callable[[], None]]]:
+        stream = self.stream
+        faults: dict[str, Callable[[], None]] = {
+            **{f"kill -9 the {s}": partial(self.kill, s) for s in (*STAGES, "trainer")},
+            **{f"a {s} joins and another leaves": partial(self.replace, s) for s in STAGES},
+            "kill -9 the trainer in mid-publish": self.kill_trainer_in_mid_publish,
+            "restart the broker": self.restart_broker,
+            "kill -9 MongoDB": self.kill_mongo,
+            "reject the cleaner's messages": partial(self.reject, "cleaner", stream.topics.cleaned),
+            "reject the rater's messages": partial(self.reject, "rater", stream.topics.rated),
+            "corrupt the cached models and lose the stored ones": self.damage_models,
+        }
+        return self.chance.sample(list(faults.items()), len(faults))
+
+    def kill(self, service: str) -> None:
+        self.linger()
+        self.stream[service].kill()
+
+    def replace(self, stage: str) -> None:
+        leaving = self.stream[stage]
+        self.stream.start(stage, self.program).wait_until_ready()
+        self.linger()
+        self.stream.remove(leaving)
+
+    def kill_trainer_in_mid_publish(self) -> None:
+        self.stream.remove(self.stream["trainer"])
+        program = sabotage.sabotaged(sabotage.die_before_announcing)
+        doomed = self.stream.start("trainer", program, retrain_hours=0.001)
+        wait_until(lambda: not doomed.running, "the trainer to publish", PATIENCE_SECONDS)
+        assert doomed.exit_status() == -signal.SIGKILL, doomed.last_words()
+        self.stream.remove(doomed)
+        self.stream.start("trainer")
+
+    def restart_broker(self) -> None:
+        self.lab.kafka.stop()
+        self.linger()
+        self.lab.kafka.start()
+
+    def kill_mongo(self) -> None:
+        self.lab.mongo.stop(grace=0)
+        time.sleep(self.chance.uniform(10, 15))
+        self.lab.mongo.start()
+
+    def reject(self, stage: str, topic: str) -> None:
+        with self.stream.rejecting(topic):
+            assert self.stream[stage].exit_status() == 1
+
+    def damage_models(self) -> None:
+        chunks = self.stream.database["model_files.chunks"]
+        backup = list(chunks.find())
+        chunks.delete_many({"_id": {"$in": [chunk["_id"] for chunk in backup]}})
+        for cached in Path(self.stream.env["TOPICSTARS_MODEL_CACHE"]).glob("*.model"):
+            cached.write_bytes(self.chance.randbytes(1000))
+        self.stream["scorer"].start()
+        self.stream["scorer"].wait_for_log("cannot load the model; trying again")
+        self.linger()
+        chunks.insert_many(backup)
+
+    def linger(self) -> None:
+        time.sleep(self.chance.uniform(0.5, 4))
+
+
+@click.command()
+@click.argument("data_folder", type=click.Path(exists=True, path_type=Path))
+@click.option("--seed", default=1)
+@click.option("--reviews", default=100_000)
+@click.option("--acknowledge-early", is_flag=True, help="Sabotage the workers: the soak must fail.")
+def main(data_folder: Path, seed: int, reviews: int, acknowledge_early: bool) -> None:
+    workload = Workload([record["text"] for record in read_albany(data_folder)], seed)
+    program = sabotage.sabotaged(sabotage.acknowledge_early) if acknowledge_early else TOPICSTARS
+    started = time.monotonic()
+    with open_lab() as lab, lab.deployment("soak", **SETTINGS) as stream:
+        for service in (*STAGES, "trainer"):
+            stream.start(service, program)
+        publish(stream.kafka, workload.more(2_000))
+        wait_until(lambda: stream.status().model, "a first model", PATIENCE_SECONDS)
+
+        schedule = Faults(lab, stream, program, random.Random(seed)).schedule()
+        for number, (name, strike) in enumerate(schedule):
+            print(f"{time.monotonic() - started:4.0f} s {len(workload.latest):8,} reviews: {name}")
+            # A burst first, so that the fault finds full batches in flight.
+            burst = reviews * number // len(schedule) - len(workload.latest)
+            publish(stream.kafka, workload.more(max(burst, 1_000)))
+            with workload.flowing(stream.kafka):
+                strike()
+            stream.revive()
+        publish(stream.kafka, workload.more(reviews - len(workload.latest)))
+        stream.remove(stream["trainer"])
+        stream.drain(seconds=PATIENCE_SECONDS)
+
+        faults = audit(stream, workload, asyncio.run(load_models(stream)))
+        summarise(stream, workload)
+    print(f"FAILED: {faults}" if faults else "Passed: nothing lost, and nothing differs.")
+    sys.exit(bool(faults))
+
+
+async def load_models(stream: Deployment) -> list[Model]:
+    async with connect(stream.mongo) as database:
+        registry = Registry(database)
+        return [await registry.load(version["_id"]) for version in await registry.versions()]
+
+
+def summarise(stream: Deployment, workload: Workload) -> None:
+    with Subscriber(stream.kafka) as rated:
+        events = rated.read_all()
+    repeats = len(events) - len({(event["review_id"], event["sequence"]) for event in events})
+    versions = {event["model_version"] for event in events} - {None}
+    erased = sum(edit is None for edit in workload.latest.values())
+    print(
+        f"{len(workload.latest):,} reviews, {erased:,} of them erased, and {len(workload.bad):,} "
+        f"bad records; {len(events):,} events under {len(versions)} models, {repeats:,} repeats."
+    )
+
+
+if __name__ == "__main__":
+    main()
