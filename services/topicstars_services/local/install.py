@@ -21,6 +21,8 @@ from topicstars.errors import TopicstarsError
 
 PINS: Final = Path(__file__).with_name("pins")
 _OLDEST_JAVA: Final = 17
+# By its short name, a plugin that cannot be downloaded gives an error with no cause.
+_COPY_JARS: Final = "org.apache.maven.plugins:maven-dependency-plugin:copy-dependencies"
 
 
 class InstallFailed(TopicstarsError):
@@ -42,7 +44,7 @@ def kafka_jars() -> Path:
 
     def fetch(folder: Path) -> None:
         maven = shutil.which("mvn") or _pinned_package("maven") / "bin" / "mvn"
-        goal = ["dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
+        goal = [_COPY_JARS, f"-DoutputDirectory={folder}"]
         result = subprocess.run(
             [maven, "--batch-mode", "--quiet", "--strict-checksums", "--file", pom, *goal],
             env=os.environ | {"JAVA_HOME": str(java_home())},
@@ -51,7 +53,8 @@ def kafka_jars() -> Path:
             text=True,
         )
         if result.returncode:
-            cause = result.stdout.strip().partition("\n")[0]
+            # Maven gives the cause first, and its general advice after this mark.
+            cause = " ".join(result.stdout.partition("-> [Help")[0].replace("[ERROR]", "").split())
             raise InstallFailed(f"Maven could not fetch Apache Kafka: {cause}")
 
     return _installed_once("kafka", pom.read_text(), fetch)
