@@ -1,1 +1,18 @@
-"""Star ratings per topic for online reviews."""
+"""Star ratings per topic for online reviews: `train` a `Model`, then `rate` with it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from topicstars.errors import TopicstarsError
+
+if TYPE_CHECKING:
+    from topicstars.api import Model, Rated, TrainingOptions, load_seeds, rate, train
+
+__all__ = ["Model", "Rated", "TopicstarsError", "TrainingOptions", "load_seeds", "rate", "train"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `topicstars --help` does not wait for numpy.
+    if name in __all__:
+        return getattr(import_module("topicstars.api"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

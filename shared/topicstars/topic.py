@@ -70,3 +70,20 @@ def _theme(topic: Topic, by_id: Mapping[str, Topic]) -> Topic:
             return topic
         topic = by_id[topic.merged_into]
     raise InvalidTopics(f"the merge would put {topic.id!r} inside itself")
+
+
+def carry_edits(topics: Sequence[Topic], earlier: Sequence[Topic]) -> tuple[Topic, ...]:
+    """Gives retrained topics the names, merges and hiding that their ids had before."""
+    before = {topic.id: topic for topic in earlier}
+    ids = {topic.id for topic in topics}
+    return tuple(
+        replace(
+            topic,
+            name=old.name,
+            hidden=old.hidden,
+            merged_into=old.merged_into if old.merged_into in ids else None,
+        )
+        if (old := before.get(topic.id))
+        else topic
+        for topic in topics
+    )

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
+from difflib import get_close_matches
 from importlib.resources import files
 from typing import Final
 
@@ -38,14 +39,19 @@ def build_word_list(corpora: Corpora) -> None:
     usage, capitalised, lower = _count(domains)
     dictionary = _dictionary()
     first_names = corpora.first_names()
+    usual = [word for word, _ in lower.most_common(5_000) if word in dictionary]
 
     def is_common(word: str) -> bool:
         if capitalised[word] > 2 * lower[word] + 2 and (word in first_names or not _senses(word)):
             return False
         if _senses(word):
             return word not in first_names or lower[word] > 2
-        # Frequent typos are in no dictionary, and neither is jargon, but that is commoner.
-        return lower[word] >= (5 if word in dictionary else 60) and word not in first_names
+        if word in first_names:
+            return False
+        if word in dictionary:
+            return lower[word] >= 5
+        # No dictionary has typos or jargon. Of the two, only a typo is close to a real word.
+        return lower[word] >= 20 and (len(word) < 6 or not get_close_matches(word, usual, 1, 0.85))
 
     ranked = sorted({*usage, *dictionary}, key=lambda w: (-usage[w], -dictionary.get(w, 0), w))
     words = [

@@ -1,0 +1,104 @@
+"""The training sample as matrices: passages by words, with MiniLM's view of both."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+from scipy import sparse
+
+from topicstars.default.arrays import Flags, Floats, unit
+from topicstars.default.encoder import Encoder
+from topicstars.default.sentiment import SentimentNetwork, Sentiments, shipped_weights
+from topicstars.default.tokens import WordIndex
+from topicstars.default.word_space import WordSpace
+from topicstars.text.vocabulary import word_classes
+from topicstars.text.words import STOP_WORDS, is_name
+
+MOST_PASSAGES: Final = 10_000
+_FEWEST_USES: Final = 3
+_MOST_OWN_WORDS: Final = 2_000
+_CONTEXT_PRIOR: Final = 3
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`words` are the shipped list, then the corpus's own words, and index the other arrays."""
+
+    passages: list[str]
+    words: list[str]
+    word_vectors: Floats
+    uses: sparse.csr_array
+    """1 where a passage (row) has a word (column)."""
+    meanings: Floats
+    """Each passage's embedding, less what all passages share and less its sentiment."""
+    sentiments: Sentiments
+
+    @cached_property
+    def counts(self) -> Floats:
+        return np.asarray(self.uses.sum(axis=0))
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {word: column for column, word in enumerate(self.words)}
+
+    @cached_property
+    def content(self) -> Flags:
+        return np.array([word.isalpha() and word not in STOP_WORDS for word in self.words])
+
+    @cached_property
+    def contexts(self) -> Floats:
+        """The mean meaning of each word's passages, pulled towards nothing when they are few."""
+        totals = self.uses.T @ self.meanings
+        return np.asarray(totals / (self.counts[:, None] + _CONTEXT_PRIOR))
+
+
+def build_corpus(passages: Sequence[str], seed_words: Iterable[str], encoder: Encoder) -> Corpus:
+    distinct = sorted(set(passages))
+    chosen = random.Random(0).sample(distinct, min(len(distinct), MOST_PASSAGES))
+    own = _own_words(distinct, seed_words)
+    space = WordSpace()
+    words = [*word_classes(), *own]
+    sentiments = SentimentNetwork(shipped_weights())(WordIndex(word_classes()).look_up(chosen))
+    return Corpus(
+        passages=chosen,
+        words=words,
+        word_vectors=np.vstack([space.listed, space.compress(encoder.embed(own))]),
+        uses=_uses(chosen, words),
+        meanings=_without_sentiment(encoder.embed(chosen), sentiments),
+        sentiments=sentiments,
+    )
+
+
+def _own_words(passages: Sequence[str], seed_words: Iterable[str]) -> list[str]:
+    """Jargon that the shipped list lacks. A word that is often capitalised is a name."""
+    known = word_classes()
+    counts = Counter(w for words in passages for w in set(words.split()) if w not in known)
+    common = [
+        word
+        for word, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        if count >= _FEWEST_USES
+        and word.isalpha()
+        and len(word) > 1
+        and not is_name(word)
+        and count > counts[word.title()]
+    ]
+    return sorted({*common[:_MOST_OWN_WORDS], *seed_words} - known.keys())
+
+
+def _uses(passages: Sequence[str], words: Sequence[str]) -> sparse.csr_array:
+    tokens = WordIndex(words).look_up(passages)
+    ones = np.ones(len(tokens.rows), np.float32)
+    bounds = np.append(tokens.starts, len(tokens.rows))
+    uses = sparse.csr_array((ones, tokens.rows, bounds), shape=(len(passages), len(words) + 1))
+    uses.sum_duplicates()
+    return uses[:, 1:].sign()
+
+
+def _without_sentiment(embeddings: Floats, sentiments: Sentiments) -> Floats:
+    centred = embeddings - embeddings.mean(axis=0)
+    direction = unit((sentiments.values * sentiments.opinion) @ centred)
+    return unit(centred - np.outer(centred @ direction, direction))

@@ -1,0 +1,60 @@
+"""Trains a model version from reviews, by either method."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Final
+
+from topicstars import stages
+from topicstars.errors import TooFewReviews
+from topicstars.events import Review
+from topicstars.model import Model
+from topicstars.options import Progress, Seeds, TrainingOptions
+from topicstars.quality import assess
+from topicstars.sampling import sample_reviews
+from topicstars.seeds import check_seeds
+from topicstars.topic import carry_edits
+
+MIN_REVIEWS: Final = 100
+"""The fewest reviews with English text from which topics are discovered."""
+_ASSESSED_REVIEWS: Final = 2_000
+
+
+def train(
+    reviews: Iterable[Review],
+    topics: Seeds | None = None,
+    *,
+    options: TrainingOptions | None = None,
+    previous: Model | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Reads `reviews` once, and keeps a bounded sample. Topics of `previous` keep their ids.
+
+    Raises TooFewReviews, InvalidTopics and MissingResource.
+    """
+    options, progress = options or TrainingOptions(), progress or (lambda step: None)
+    seeds = check_seeds(topics.items()) if topics else None
+    progress("Sampling and cleaning reviews")
+    sample = stages.clean(sample_reviews(reviews, options.sample_size))
+    cleaned = [event for event in sample if not event["status"]]
+    if not seeds and len(cleaned) < MIN_REVIEWS:
+        raise TooFewReviews(
+            f"finding topics needs at least {MIN_REVIEWS} reviews with English text, and there are "
+            f"{len(cleaned)}; add reviews, or name the topics in a topics file"
+        )
+    if options.method == "paper":
+        from topicstars.paper.training import fit as fit_paper
+
+        model = fit_paper(cleaned, seeds, options, progress)
+    else:
+        from topicstars.default.training import fit
+
+        model = fit(cleaned, seeds or {}, options, previous, progress)
+    if previous:
+        model = replace(model, topics=carry_edits(model.topics, previous.topics))
+    quality = assess(model, [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]])
+    return replace(model, training_size=len(cleaned), quality=quality._asdict())
+
+
+def provisional_model(topics: Seeds) -> Model:
+    """A model from seed words alone, which needs no reviews and no download."""
+    return train([], topics)
