@@ -1,9 +1,10 @@
 """The versions that users choose to serve: by a setting, or by naming one."""
 
-from typing import Any
+from dataclasses import replace
 
 from topicstars.model import Model
 from topicstars.options import Seeds
+from topicstars.topic import Topic, carry_edits
 from topicstars.training import provisional_model
 from topicstars_services.store.registry import Active, Registry, Version
 
@@ -50,26 +51,9 @@ async def _serve_provisional(registry: Registry, seeds: Seeds) -> None:
 
 async def _with_later_edits(registry: Registry, waiting: Version, active: Active) -> Version:
     """A version that waited for approval lacks the renames and merges made since it was trained."""
-    if waiting["parent"] is None:
-        return waiting
-    model = await registry.load(waiting["_id"])
-    before = {
-        topic["id"]: topic for topic in (await registry.describe(waiting["parent"]))["topics"]
-    }
-    topics = (await registry.describe(active["version"]))["topics"]
-
-    def changed(field: str) -> dict[str, Any]:
-        kept = (topic for topic in topics if topic["id"] in before and topic["id"] in model.names)
-        return {t["id"]: t[field] for t in kept if t[field] != before[t["id"]][field]}
-
-    edited = model.edited(
-        rename=changed("name"),
-        merge={
-            t: into for t, into in changed("merged_into").items() if into in (None, *model.names)
-        },
-        hide=[topic for topic, hidden in changed("hidden").items() if hidden],
-        show=[topic for topic, hidden in changed("hidden").items() if not hidden],
-    )
+    model, serving = await registry.load(waiting["_id"]), await registry.describe(active["version"])
+    earlier = [Topic.from_json(topic) for topic in serving["topics"]]
+    edited = replace(model, topics=carry_edits(model.topics, earlier))
     if edited.topics == model.topics:
         return waiting
     await registry.add(edited, "edited", parent=model.version)
