@@ -1,0 +1,1 @@
+"""The method of Dai, Spasić and Andrès as published, against which the default is measured."""

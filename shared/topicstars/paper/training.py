@@ -1,0 +1,50 @@
+"""Trains a model by the paper's method."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from topicstars.events import Cleaned
+from topicstars.model import Model
+from topicstars.options import Progress, Seeds, TrainingOptions
+from topicstars.paper import nltk_data
+from topicstars.paper.cleaning import CLEANING, content_words
+from topicstars.paper.topics import Lda, find_topics
+from topicstars.paper.vectors import NEGATIVE_SEEDS, POSITIVE_SEEDS, load_vectors, word_scores
+from topicstars.text.words import normalise
+from topicstars.topic import Topic
+
+
+def fit(
+    cleaned: Sequence[Cleaned],
+    seeds: Seeds,
+    options: TrainingOptions,
+    previous: Model | None,
+    progress: Progress,
+) -> Model:
+    """Raises MissingResource."""
+    nltk_data.require()
+    progress("Scoring words" if options.vectors else "Fetching Google News vectors (1.7 GB, once)")
+    positive = [seed.lower() for seed in options.positive_seeds or POSITIVE_SEEDS]
+    negative = [seed.lower() for seed in options.negative_seeds or NEGATIVE_SEEDS]
+    scores = word_scores(load_vectors(options.vectors), positive, negative)
+    given = [
+        Topic(id=key, name=key.replace("_", " ").capitalize(), words=tuple(w), seeds=tuple(w))
+        for key, w in seeds.items()
+    ]
+    lda = Lda(vocabulary=[], word_topics=np.zeros((0, 0), np.float32), topics=[])
+    if cleaned and (options.discover or not seeds):
+        progress("Finding topics")
+        reviews = [content_words(" ".join(normalise(e["review"]["text"]))) for e in cleaned]
+        lda = find_topics(reviews, [*given, *(previous.topics if previous else ())])
+    return Model(
+        method="paper",
+        cleaning=CLEANING,
+        topics=(*given, *lda.topics),
+        arrays={
+            "word_scores": np.array(list(scores.values()), np.float32),
+            "word_topics": lda.word_topics,
+        },
+        data={"scored_words": list(scores), "vocabulary": lda.vocabulary},
+        settings={"positive_seeds": positive, "negative_seeds": negative},
+    )
