@@ -1,6 +1,6 @@
 """The INPUT argument and its options, which `rate`, `train` and `publish` share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -12,6 +12,8 @@ from topicstars_services.files.source import DateOrder, Format, Source
 
 if TYPE_CHECKING:
     from topicstars_services.files.reader import ReviewFile
+
+Command = Callable[..., None]
 
 _ROLES: Final = {
     "text": "The column with the review; repeat it to join several.",
@@ -47,7 +49,7 @@ _PARAMETERS: Final = (
 )
 
 
-def input_options(command: Callable[..., None]) -> Callable[..., None]:
+def input_options(command: Command) -> Command:
     """Adds INPUT and its options to a command, which gets them as one argument, `source`."""
 
     @wraps(command)
@@ -61,10 +63,15 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
         source = Source(columns=columns, **{name: given.pop(name) for name in settings})
         command(source=source, **given)
 
-    decorated: Callable[..., None] = with_source
-    for parameter in reversed(_PARAMETERS):
-        decorated = parameter(decorated)
-    return decorated
+    return with_parameters(with_source, _PARAMETERS)
+
+
+def with_parameters(
+    command: Command, parameters: Sequence[Callable[[Command], Command]]
+) -> Command:
+    for parameter in reversed(parameters):
+        command = parameter(command)
+    return command
 
 
 @contextmanager

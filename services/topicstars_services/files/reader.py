@@ -30,6 +30,8 @@ class ReviewFile:
         self._table = open_table(path, source)
         self._columns = choose_columns(self._table.rows(), source)
         self._count = 0
+        self.name = source.name
+        self.metadata_names: dict[str, None] = {}
         self._latest: dict[str, str] = {}
         self.warnings = list(self._table.warnings)
         self._check()
@@ -40,7 +42,7 @@ class ReviewFile:
     @property
     def description(self) -> str:
         rows = f"{len(self):,} {'row' if len(self) == 1 else 'rows'}"
-        return f"{self._source.name} ({self._table.kind}, {rows}): {self._columns}"
+        return f"{self.name} ({self._table.kind}, {rows}): {self._columns}"
 
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each row, in order, as `reviews.raw` takes them."""
@@ -51,9 +53,12 @@ class ReviewFile:
         for offset, record in enumerate(self.records()):
             yield parse_review(record, Arrival(offset=offset))
 
-    def is_latest(self, review: Review) -> bool:
-        """False if another row of the file edits or erases this review."""
-        return review["revision"] >= self._latest.get(review["review_id"], "")
+    def latest_reviews(self) -> Iterator[Review]:
+        return (r for r in self.reviews() if self.is_latest(r["review_id"], r["revision"]))
+
+    def is_latest(self, review_id: str, revision: str) -> bool:
+        """False if another row edits or erases the review. A `sequence` serves as `revision`."""
+        return revision >= self._latest.get(review_id, "")
 
     def _check(self) -> None:
         maker = RecordMaker(self._columns, self._source.origin)
@@ -64,6 +69,7 @@ class ReviewFile:
             except (InvalidReview, UnreadableFile, orjson.JSONEncodeError) as error:
                 raise UnreadableFile(f"{row.place}: {error}") from None
             self._count += 1
+            self.metadata_names |= dict.fromkeys(review["metadata"])
             key, text = hash(review["review_id"]), hash(review["text"])
             if key in first_texts:
                 self._latest[review["review_id"]] = ""
@@ -87,8 +93,8 @@ class ReviewFile:
             )
 
     def _find_latest(self) -> None:
-        for review in self.reviews():
-            if review["review_id"] in self._latest and self.is_latest(review):
+        for review in self.latest_reviews():
+            if review["review_id"] in self._latest:
                 self._latest[review["review_id"]] = review["revision"]
 
 

@@ -1,0 +1,71 @@
+"""`topicstars rate`"""
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+import click
+
+from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.recipe import EXISTING_FILE, Recipe, recipe_options, setting, was_typed
+from topicstars_services.files.source import Source
+
+if TYPE_CHECKING:
+    from topicstars.model import Model
+
+_OUTPUTS: Final = (".jsonl", ".ndjson", ".json", ".csv", ".xlsx", ".jsonl.gz", ".csv.gz")
+
+
+@click.command()
+@click.option("--out", required=True, type=NEW_FILE, help="A .jsonl, .csv or .xlsx file to write.")
+@click.option("--report", type=NEW_FILE, help="An HTML page of the results to write too.")
+@setting("--model", type=EXISTING_FILE, help="Rate with this model, and do not train.")
+@recipe_options
+@setting("--jobs", type=click.IntRange(1), metavar="N", help="Processes; by default, one a core.")
+@input_options
+def rate(
+    source: Source,
+    recipe: Recipe,
+    out: Path,
+    report: Path | None,
+    model: Path | None,
+    jobs: int | None,
+) -> None:
+    """Rate the reviews in INPUT, a file or - for standard input, by topic.
+
+    Without --model, it first trains on INPUT, and saves that model beside the output.
+    """
+    from topicstars_services.files.parallel import processes_for
+    from topicstars_services.files.progress import showing_steps
+    from topicstars_services.files.rating import rate_file
+    from topicstars_services.files.writers import check_capacity
+
+    if not out.name.lower().endswith(_OUTPUTS):
+        raise click.ClickException(f"{out}: the output's name must end in .jsonl, .csv or .xlsx")
+    given = _given_model(model, recipe)
+    saved = None if given else out.with_name(out.name.removesuffix(".gz")).with_suffix(".model")
+    check_outputs(out, report, saved, source=source.path)
+    # So that a stopped run clears its drafts away, as an interrupted one does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with read_input(source) as file, showing_steps() as steps:
+        check_capacity(out, len(file), file.metadata_names)
+        used = given or recipe.train(file, steps.start)
+        summary = rate_file(file, used, out, report, jobs or processes_for(len(file)), steps)
+    if saved:
+        used.save(saved)
+    summary.print()
+    click.echo(f"Wrote {', '.join(str(path) for path in (out, report, saved) if path)}")
+
+
+def _given_model(path: Path | None, recipe: Recipe) -> "Model | None":
+    from topicstars.model import Model
+
+    if was_typed("topics") and was_typed("model"):
+        raise click.ClickException("give --topics or --model, not both: a model has its topics")
+    if path is None or was_typed("topics"):
+        return None
+    model = Model.load(path)
+    if was_typed("method") and recipe.options.method != model.method:
+        raise click.ClickException(f"{path} was trained with --method {model.method}")
+    return recipe.grouped(model)

@@ -1,0 +1,127 @@
+"""The options that say what model to train, which `rate` and `train` share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final, get_args
+
+import click
+from click.core import ParameterSource
+
+from topicstars.method import MethodName
+from topicstars.options import Progress, Seeds, TrainingOptions
+from topicstars_services.cli.inputs import Command, with_parameters
+
+if TYPE_CHECKING:
+    from topicstars.model import Model
+    from topicstars_services.files.reader import ReviewFile
+
+EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+_PAPER_ONLY: Final = ("vectors", "positive_seeds", "negative_seeds")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    seeds: Seeds | None
+    options: TrainingOptions
+    themes: dict[str, list[str]]
+
+    def train(self, file: "ReviewFile", progress: Progress) -> "Model":
+        from topicstars.training import train
+
+        reviews = file.latest_reviews()
+        return self.grouped(train(reviews, self.seeds, options=self.options, progress=progress))
+
+    def grouped(self, model: "Model") -> "Model":
+        """A theme goes by the id of its first topic. Raises InvalidTopics."""
+        for name, (first, *others) in self.themes.items():
+            model = model.edited(rename={first: name}, merge=dict.fromkeys(others, first))
+        return model
+
+
+def setting(flag: str, **details: Any) -> Callable[[Command], Command]:
+    """An option that the trainer's variable of the same name sets too."""
+    variable = "TOPICSTARS_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, **details)
+
+
+def was_typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
+
+
+def _words(_context: object, _option: object, listed: str | None) -> tuple[str, ...]:
+    return tuple((listed or "").replace(",", " ").split())
+
+
+def _themes(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, list[str]]:
+    themes: dict[str, list[str]] = {}
+    for name, _, listed in (theme.rpartition("=") for theme in given):
+        topics = [topic.strip() for topic in listed.split(",") if topic.strip()]
+        if not name or not topics:
+            raise click.BadParameter("give a name and topic ids, such as Location=T2,T3")
+        themes.setdefault(name, []).extend(topics)
+    return themes
+
+
+_OPTIONS: Final = (
+    setting("--topics", type=EXISTING_FILE, help="A YAML file of topics and their seed words."),
+    setting("--discover", is_flag=True, help="Find further topics beside those of --topics."),
+    click.option(
+        "--theme",
+        "themes",
+        metavar="NAME=ID,ID",
+        multiple=True,
+        callback=_themes,
+        help="Rate these topics as one, under NAME. Repeatable.",
+    ),
+    setting(
+        "--method",
+        type=click.Choice(get_args(MethodName)),
+        default="default",
+        help="Our method, or the paper's as published.",
+    ),
+    setting(
+        "--sample-size",
+        type=click.IntRange(1_000),
+        metavar="N",
+        default=TrainingOptions().sample_size,
+        show_default=True,
+        help="The most reviews to train on.",
+    ),
+    setting(
+        "--encoder",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="A folder with MiniLM's files, in place of the download.",
+    ),
+    setting("--vectors", type=EXISTING_FILE, help="Paper method: a word2vec file."),
+    *(
+        setting(
+            f"--{side}-seeds",
+            metavar="WORD,WORD",
+            callback=_words,
+            help=f"Paper method: its {side} seed words.",
+        )
+        for side in ("positive", "negative")
+    ),
+)
+
+
+def recipe_options(command: Command) -> Command:
+    """Adds the options to a command, which gets them as one argument, `recipe`."""
+
+    @wraps(command)
+    def with_recipe(topics: Path | None, themes: dict[str, list[str]], **given: Any) -> None:
+        from topicstars.seeds import load_seeds
+
+        options = TrainingOptions(**{f.name: given.pop(f.name) for f in fields(TrainingOptions)})
+        if (
+            options.method != "paper"
+            and not given.get("model")
+            and any(map(was_typed, _PAPER_ONLY))
+        ):
+            raise click.ClickException("vectors and seed words need --method paper")
+        command(recipe=Recipe(load_seeds(topics) if topics else None, options, themes), **given)
+
+    return with_parameters(with_recipe, _OPTIONS)

@@ -1,0 +1,35 @@
+"""`topicstars train`"""
+
+from pathlib import Path
+
+import click
+
+from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.recipe import Recipe, recipe_options
+from topicstars_services.files.source import Source
+
+
+@click.command()
+@click.option("--out", required=True, type=NEW_FILE, help="The model file to write.")
+@recipe_options
+@input_options
+def train(source: Source, recipe: Recipe, out: Path) -> None:
+    """Train a model on the reviews in INPUT, a file or - for standard input."""
+    from topicstars.sampling import sample_reviews
+    from topicstars_services.files.parallel import processes_for, rate_batches
+    from topicstars_services.files.progress import showing_steps
+    from topicstars_services.files.summary import Summary
+
+    check_outputs(out, source=source.path)
+    with read_input(source) as file, showing_steps() as steps:
+        model = recipe.train(file, steps.start)
+        model.save(out)
+        sample = sample_reviews(file.latest_reviews(), recipe.options.sample_size)
+        steps.start("Rating the training sample", len(sample))
+        summary = Summary(model)
+        for events in rate_batches(sample, model, processes_for(len(sample))):
+            summary.add(events)
+            steps.advance(len(events))
+    summary.print()
+    click.echo(f"Wrote model {model.version} to {out}")

@@ -1,0 +1,35 @@
+"""One pass over a file, from its reviews to the output, the report and the closing table."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from topicstars.model import Model
+from topicstars_services.files.parallel import rate_batches
+from topicstars_services.files.progress import Steps
+from topicstars_services.files.reader import ReviewFile
+from topicstars_services.files.summary import Summary
+from topicstars_services.files.writers import Layout, writing
+from topicstars_services.web.report import Report
+
+
+def rate_file(
+    file: ReviewFile, model: Model, out: Path, report: Path | None, processes: int, steps: Steps
+) -> Summary:
+    """Every row gets an event, while the figures count a review once, as last edited."""
+    steps.start("Rating", len(file))
+    summary = Summary(model)
+    with ExitStack() as stack:
+        write = stack.enter_context(writing(out, Layout(model, file.metadata_names)))
+        page = stack.enter_context(Report(model, file.name)) if report else None
+        for events in stack.enter_context(closing(rate_batches(file.reviews(), model, processes))):
+            for event in events:
+                write(event)
+            latest = [e for e in events if file.is_latest(e["review_id"], e["sequence"])]
+            summary.add(latest)
+            if page:
+                page.add(latest)
+            steps.advance(len(events))
+        if page and report:
+            steps.start("Writing the report")
+            page.write(report)
+    return summary
