@@ -1,0 +1,35 @@
+"""A review's text, cut into the stretches that a page colours."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from topicstars.events import Rated
+from topicstars_services.web.figures.catalogue import Catalogue, Subject
+
+_LINE_BREAKS: Final = re.compile(r"(?:\r|\n|<br ?/?>)+", re.IGNORECASE)
+
+
+class Stretch(NamedTuple):
+    """The text between passages has no sentiment."""
+
+    text: str
+    subjects: tuple[Subject, ...] = ()
+    sentiment: float | None = None
+
+
+def stretches(review: Rated, catalogue: Catalogue) -> Iterator[Stretch]:
+    """Cuts here and not in the browser, whose strings count an emoji as two."""
+    text, position = review["text"], 0
+    for passage in review["passages"]:
+        start, end = passage["start"], passage["end"]
+        subjects = tuple(catalogue.subjects[topic] for topic in passage["topics"])
+        yield Stretch(text[position:start])
+        yield Stretch(text[start:end], subjects, passage["sentiment"])
+        position = end
+    yield Stretch(text[position:])
+
+
+def with_line_breaks(text: str) -> str:
+    """Exports spell a new line as `<br/>`. The result is still plain text."""
+    return _LINE_BREAKS.sub("\n", text)

@@ -1,0 +1,116 @@
+import asyncio
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.web.events import TOPICS, corpus_of, erased, overview_of, rated
+from topicstars.topic import edit_topics
+from topicstars_services.web.figures.profiles import PeriodChoice, item_profile
+from topicstars_services.web.figures.ranking import ItemQuery, list_items
+
+RATINGS = st.dictionaries(st.sampled_from([topic.id for topic in TOPICS]), st.integers(1, 5))
+
+
+def distributions(overview):
+    return {topic.summary.subject.id: topic.summary.distribution for topic in overview.topics}
+
+
+def ranked(events, **query):
+    return [row.ranked for row in list_items(corpus_of(events), ItemQuery(**query)).items]
+
+
+def of_item(item, *stars):
+    return [rated(item=item, host=value) for value in stars]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.sampled_from("abcde"), st.none() | RATINGS)), st.randoms())
+def test_each_review_counts_once_at_its_latest_revision_in_any_order(history, random):
+    events = [erased(key) if stars is None else rated(key, **stars) for key, stars in history]
+    gone = {key for key, stars in history if stars is None}
+    latest = {key: stars for key, stars in history if key not in gone}
+    expected = Counter(rating for stars in latest.values() for rating in stars.items())
+
+    overview = overview_of(random.sample(events * 2, 2 * len(events)))
+
+    assert overview.coverage.reviews == len(latest)
+    assert distributions(overview) == {
+        topic.id: [expected[topic.id, stars] for stars in range(1, 6)] for topic in TOPICS
+    }
+
+
+def test_counts_stay_right_as_the_table_grows():
+    events = [rated(host=4) for _ in range(2000)] + [rated(location=1) for _ in range(2000)]
+
+    found = distributions(overview_of(events))
+
+    assert (found["host"], found["location"]) == ([0, 0, 0, 2000, 0], [2000, 0, 0, 0, 0])
+
+
+def test_coverage_accounts_for_every_review():
+    events = [
+        rated(host=5),
+        rated(retired_topic=5),
+        rated(),
+        rated() | {"status": "skipped"},
+        rated() | {"status": "unsupported_language"},
+    ]
+
+    coverage = overview_of(events).coverage
+
+    assert coverage.reviews == 5
+    assert coverage.groups == {"with_topic": 1, "no_topic": 2, "foreign": 1, "skipped": 1}
+
+
+def test_merged_topics_count_a_review_once_and_hidden_ones_not_at_all():
+    topics = edit_topics(TOPICS, {"host": "Stay"}, {"cleanliness": "host"}, {"location"}, set())
+    events = [rated("both", host=5, cleanliness=2, location=1), rated(cleanliness=1)]
+
+    [review] = asyncio.run(corpus_of(events, topics).read(["both"]))
+
+    assert distributions(overview_of(events, topics)) == {"host": [1, 0, 0, 1, 0]}
+    assert [(r["name"], r["stars"], r["mixed"]) for r in review["ratings"]] == [("Stay", 4, True)]
+    assert [passage["topics"] for passage in review["passages"]] == [["host"], ["host"], []]
+
+
+def test_a_few_reviews_never_top_a_ranking():
+    events = [
+        *of_item("one rave", 5),
+        *of_item("one rant", 1),
+        *of_item("three raves", 5, 5, 5),
+        *of_item("proven", *[5] * 36, *[4] * 4),
+        *of_item("poor", *[3] * 40),
+    ]
+
+    best, worst = (ranked(events, topic="host", order=order) for order in ("best", "worst"))
+
+    assert [item.item_id for item in best[:3]] == ["proven", "three raves", "poor"]
+    assert [item.item_id for item in worst[:3]] == ["poor", "three raves", "proven"]
+    assert [item.stars for item in best[3:] + worst[3:]] == [None] * 4
+    extremes = overview_of(events).rankings[0]
+    assert [item.item_id for item in extremes.best] == ["proven", "three raves"]
+    assert [item.item_id for item in extremes.worst] == ["poor"]
+
+
+def test_items_are_searched_and_paged_and_reviews_without_one_are_no_item():
+    events = [rated(item=item, host=5) for item in ("Loft 1", "Loft 2", "Loft 2", "Barn", None)]
+
+    second = ranked(events, search="loft", order="most_reviewed", per_page=1, page=2)
+
+    assert [item.item_id for item in second] == ["Loft 1"]
+    assert len(ranked(events)) == 3
+
+
+def test_an_item_stands_beside_the_average_with_its_own_typical_words():
+    complaints = ["The host never answered messages.", "Nobody answered our messages.", "Rude."]
+    events = [rated(item="attic", host=1, says={"host": words}) for words in complaints]
+    events += [rated(item="attic", location=5), *of_item("barn", 5, 5, 5)]
+
+    profile = asyncio.run(item_profile(corpus_of(events), "attic", PeriodChoice()))
+
+    host, location = profile.topics
+    assert (profile.reviews, host.summary.stars.value, host.average.value) == (4, 1, 3)
+    assert {quote.text for quote in host.complaints} == set(complaints[:2])
+    assert host.praise == []
+    assert location.summary.stars is None
