@@ -82,5 +82,7 @@ def file_bucket(database: Database, name: str) -> AsyncIOMotorGridFSBucket:
 
 async def server_time(database: Database) -> datetime:
     """The one clock that all workers share."""
-    now: datetime = (await database.command("hello"))["localTime"]
+    # Unlike a query, a command ignores the client's `tz_aware` unless it is given the options.
+    reply = await database.command("hello", codec_options=database.codec_options)
+    now: datetime = reply["localTime"]
     return now

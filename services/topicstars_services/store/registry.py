@@ -10,11 +10,12 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any, Final, Literal, TypedDict
+from typing import Any, Final, Literal
 
 import orjson
 from gridfs.errors import CorruptGridFile, NoFile
 from pymongo.errors import DuplicateKeyError
+from typing_extensions import TypedDict
 
 from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars.method import MethodName

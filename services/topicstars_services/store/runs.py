@@ -1,7 +1,9 @@
 """The history of training runs, from which the trainer knows what it has already seen."""
 
 from datetime import datetime
-from typing import Final, Literal, TypedDict
+from typing import Final, Literal
+
+from typing_extensions import TypedDict
 
 from topicstars_services.store.connection import Database
 

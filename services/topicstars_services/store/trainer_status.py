@@ -1,7 +1,9 @@
 """What the trainer is doing or waiting for, as `status` and the dashboard show it."""
 
 from datetime import datetime
-from typing import Final, Literal, TypedDict
+from typing import Final, Literal
+
+from typing_extensions import TypedDict
 
 from topicstars_services.store.connection import Database
 
