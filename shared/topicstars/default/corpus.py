@@ -1,8 +1,9 @@
 """The training sample as matrices: passages by words, with MiniLM's view of both."""
 
 import random
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
@@ -11,17 +12,21 @@ import numpy as np
 from scipy import sparse
 
 from topicstars.default.arrays import Flags, Floats, unit
+from topicstars.default.cues import SOMEONE, CueIndex, as_phrase
 from topicstars.default.encoder import Encoder
+from topicstars.default.generic import is_generic
 from topicstars.default.sentiment import SentimentNetwork, Sentiments, shipped_weights
 from topicstars.default.tokens import WordIndex
 from topicstars.default.word_space import WordSpace
-from topicstars.text.vocabulary import word_classes
+from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import STOP_WORDS, is_name
 
 MOST_PASSAGES: Final = 10_000
 _FEWEST_USES: Final = 3
 _MOST_OWN_WORDS: Final = 2_000
 _CONTEXT_PRIOR: Final = 3
+_SUBJECT_SHARE: Final = 0.1
+_SUBJECT_RANK: Final = 0.05
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,32 @@ class Corpus:
 
     @cached_property
     def content(self) -> Flags:
-        return np.array([word.isalpha() and word not in STOP_WORDS for word in self.words])
+        return np.array([word[0].isalpha() and word not in STOP_WORDS for word in self.words])
+
+    @cached_property
+    def generic(self) -> Flags:
+        return np.array([is_generic(word) for word in self.words])
+
+    @cached_property
+    def opinions(self) -> Floats:
+        """Like `counts`, but of the passages that judge something."""
+        return np.asarray(self.uses.T @ self.sentiments.opinion)
+
+    @cached_property
+    def subjects(self) -> tuple[str, ...]:
+        """Words for the reviewed thing as a whole, told by "this hotel" and "this app"."""
+        after_this = Counter(re.findall(r"\bthis (\w+)", "\n".join(self.passages)))
+        nouns = {
+            word: count
+            for word, count in after_this.most_common()
+            if word in self.columns and word_classes().get(word, NOUN) == NOUN
+        }
+        enough = max(_FEWEST_USES, _SUBJECT_RANK * max(nouns.values(), default=0))
+        return tuple(
+            word
+            for word, count in nouns.items()
+            if count > max(enough, _SUBJECT_SHARE * self.counts[self.columns[word]])
+        )
 
     @cached_property
     def contexts(self) -> Floats:
@@ -56,24 +86,28 @@ class Corpus:
         return np.asarray(totals / (self.counts[:, None] + _CONTEXT_PRIOR))
 
 
-def build_corpus(passages: Sequence[str], seed_words: Iterable[str], encoder: Encoder) -> Corpus:
+def build_corpus(passages: Sequence[str], anchor_words: Sequence[str], encoder: Encoder) -> Corpus:
     distinct = sorted(set(passages))
     chosen = random.Random(0).sample(distinct, min(len(distinct), MOST_PASSAGES))
-    own = _own_words(distinct, seed_words)
+    # An anchor word stands as a passage too, so a topic that no review mentions has a meaning.
+    chosen += map(as_phrase, anchor_words)
+    own = _own_words(distinct, anchor_words)
     space = WordSpace()
     words = [*word_classes(), *own]
     sentiments = SentimentNetwork(shipped_weights())(WordIndex(word_classes()).look_up(chosen))
     return Corpus(
         passages=chosen,
         words=words,
-        word_vectors=np.vstack([space.listed, space.compress(encoder.embed(own))]),
+        word_vectors=np.vstack(
+            [space.listed, space.compress(encoder.embed([*map(as_phrase, own)]))]
+        ),
         uses=_uses(chosen, words),
         meanings=_without_sentiment(encoder.embed(chosen), sentiments),
         sentiments=sentiments,
     )
 
 
-def _own_words(passages: Sequence[str], seed_words: Iterable[str]) -> list[str]:
+def _own_words(passages: Sequence[str], anchor_words: Sequence[str]) -> list[str]:
     """Jargon that the shipped list lacks. A word that is often capitalised is a name."""
     known = word_classes()
     counts = Counter(w for words in passages for w in set(words.split()) if w not in known)
@@ -86,11 +120,11 @@ def _own_words(passages: Sequence[str], seed_words: Iterable[str]) -> list[str]:
         and not is_name(word)
         and count > counts[word.title()]
     ]
-    return sorted({*common[:_MOST_OWN_WORDS], *seed_words} - known.keys())
+    return sorted({*common[:_MOST_OWN_WORDS], *anchor_words, SOMEONE} - known.keys())
 
 
 def _uses(passages: Sequence[str], words: Sequence[str]) -> sparse.csr_array:
-    tokens = WordIndex(words).look_up(passages)
+    tokens = CueIndex(words).look_up(passages)
     ones = np.ones(len(tokens.rows), np.float32)
     bounds = np.append(tokens.starts, len(tokens.rows))
     uses = sparse.csr_array((ones, tokens.rows, bounds), shape=(len(passages), len(words) + 1))

@@ -1,47 +1,85 @@
-"""Proposes topics by clustering the words that reviews judge."""
+"""Turns clusters of words into topics, beside those that are given or that came before."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from topicstars.default.anchors import Anchor
-from topicstars.default.arrays import Floats, Ints, unit
+from topicstars.default.clusters import SAME_SUBJECT, Cluster, centre, cluster_words
 from topicstars.default.corpus import Corpus
-from topicstars.default.generic import GENERIC_WORDS
-from topicstars.text.vocabulary import ADJECTIVE, NOUN, word_classes
+from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import stem
 
-MOST_TOPICS: Final = 14
-_CANDIDATES: Final = 300
-_FEWEST_USES: Final = 4
-_DISTANCE: Final = 0.72
-_ANCHOR_WORDS: Final = 8
+_TOPICS_A_RUN: Final = 14
+_MOST_TOPICS: Final = 30
+_FEWEST_OPINIONS: Final = 5
+_LOWEST_SHARE: Final = 0.006
+_ANCHOR_WORDS: Final = 15
+_SHARED_MENTIONS: Final = 0.4
+_NAMING_SHARE: Final = 0.2
+_FAMILIAR_WORDS: Final = 8_000
+_SAME_MEANING: Final = 0.5
+_QUALITY_ENDINGS: Final = ("ness", "ity", "nce", "ncy")
 
 
-def discover(corpus: Corpus, kept: Sequence[Anchor]) -> list[Anchor]:
-    generic = set(map(stem, GENERIC_WORDS))
-    classes = word_classes()
-    columns = np.array(
-        [
-            c
-            for c in np.argsort(-corpus.counts, kind="stable")[:1500]
-            if corpus.counts[c] >= _FEWEST_USES
-            and corpus.content[c]
-            and classes.get(corpus.words[c], NOUN) in (NOUN, ADJECTIVE)
-            and stem(corpus.words[c]) not in generic
-        ][:_CANDIDATES]
+def discover(corpus: Corpus, known: Sequence[Anchor], names: Set[str]) -> list[Anchor]:
+    """`known` topics keep their ids and order, and new ones follow them."""
+    anchors = list(known)
+    enough = max(_FEWEST_OPINIONS, _LOWEST_SHARE * len(corpus.passages))
+    for cluster in cluster_words(corpus, names)[:_TOPICS_A_RUN]:
+        taken = {stem(word) for anchor in anchors for word in anchor.words}
+        columns = [c for c in cluster.columns if stem(corpus.words[c]) not in taken][:_ANCHOR_WORDS]
+        words = tuple(corpus.words[column] for column in columns)
+        if not words or cluster.opinions < enough:
+            continue
+        if (twin := _twin(corpus, cluster, known)) is None:
+            if len(anchors) < _MOST_TOPICS:
+                name = _name(corpus, columns)
+                anchors.append(Anchor(_unused_id(name, anchors), name.capitalize(), words))
+        elif not (anchor := anchors[twin]).seeds:
+            # A topic first found in a few reviews learns its other words as the corpus grows.
+            anchors[twin] = replace(anchor, words=(*anchor.words, *words)[:_ANCHOR_WORDS])
+    return anchors
+
+
+def likely_names(texts: Iterable[str]) -> set[str]:
+    """Ordinary words that these reviews mostly capitalise in mid-sentence, such as "Bill"."""
+    seen = Counter(word for text in texts for word in re.findall(r"(?<=[a-z,] )[A-Za-z]+", text))
+    return {word.lower() for word, count in seen.items() if count > seen[word.lower()]}
+
+
+def _twin(corpus: Corpus, cluster: Cluster, known: Sequence[Anchor]) -> int | None:
+    """The position of the known topic that is about the same subject."""
+    mentions = corpus.counts[cluster.columns]
+    fits = []
+    for anchor in known:
+        stems = set(map(stem, anchor.words))
+        shared = mentions[[stem(corpus.words[c]) in stems for c in cluster.columns]].sum()
+        likeness = centre(corpus, [corpus.columns[word] for word in anchor.words]) @ cluster.centre
+        fits.append(max(shared / mentions.sum() / _SHARED_MENTIONS, likeness / SAME_SUBJECT))
+    return int(np.argmax(fits)) if max(fits, default=0) >= 1 else None
+
+
+def _name(corpus: Corpus, columns: Sequence[int]) -> str:
+    """The commonest noun or, if an adjective far outnumbers it, that adjective's own noun."""
+    classes, words = word_classes(), [corpus.words[column] for column in columns]
+    for column, word in zip(columns, words, strict=True):
+        common = corpus.counts[column] >= _NAMING_SHARE * corpus.counts[columns[0]]
+        if common and classes.get(word, NOUN) == NOUN:
+            return word.removesuffix("s") if word.removesuffix("s") in words else word
+    likeness = corpus.word_vectors[:_FAMILIAR_WORDS] @ corpus.word_vectors[columns[0]]
+    related = (corpus.words[row] for row in np.flatnonzero(likeness > _SAME_MEANING))
+    qualities = (
+        w for w in related if w.startswith(stem(words[0])) and w.endswith(_QUALITY_ENDINGS)
     )
-    points = np.hstack([corpus.word_vectors[columns], unit(corpus.contexts[columns])])
-    labels = fcluster(linkage(points, "average", "cosine"), _DISTANCE, "distance")
-    clusters = sorted(
-        (columns[labels == label] for label in set(labels)), key=lambda c: -corpus.counts[c].sum()
-    )
-    taken = {stem(word) for anchor in kept for word in anchor.words}
-    found = []
-    for cluster in clusters[:MOST_TOPICS]:
-        words = tuple(corpus.words[c] for c in cluster[:_ANCHOR_WORDS])
-        if not taken & set(map(stem, words)):
-            found.append(Anchor(words[0], words[0].title(), words))
-    return found
+    return next(qualities, words[0])
+
+
+def _unused_id(name: str, anchors: Sequence[Anchor]) -> str:
+    taken = {anchor.id.lower() for anchor in anchors}
+    choices = (name if number == 1 else f"{name}-{number}" for number in range(1, len(taken) + 2))
+    return next(choice for choice in choices if choice not in taken)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-GENERIC_WORDS: Final = frozenset(
+_GENERIC_WORDS: Final = frozenset(
     """
     thing stuff lot bit way kind sort type part side point reason fact case end number couple rest
     something anything everything nothing someone anyone everyone everybody none other others plenty
@@ -19,5 +19,11 @@ GENERIC_WORDS: Final = frozenset(
     satisfied pleased disappointed disappointing impressed favorite sure able real true actual whole
     new old big small little large huge tiny long short high low many much several first second last
     next different same right wrong easy hard full extra overall main special available free cute
+    average standard typical mediocre general entire total complete less least half piece
+    simple basic regular normal usual possible ready willing due previous past similar various
     """.split()  # noqa: SIM905
 )
+
+
+def is_generic(word: str) -> bool:
+    return word in _GENERIC_WORDS or word.removesuffix("s") in _GENERIC_WORDS

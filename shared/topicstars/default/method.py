@@ -10,7 +10,7 @@ import numpy as np
 from topicstars.default.boilerplate import body_length
 from topicstars.default.rating import rate_passages
 from topicstars.default.sentiment import SentimentNetwork
-from topicstars.default.tagger import Tagger
+from topicstars.default.tagger import Tagger, WordWeights
 from topicstars.default.tokens import WordIndex
 from topicstars.events import Passage
 from topicstars.model import Model
@@ -52,11 +52,14 @@ class DefaultMethod:
 
     @cached_property
     def _tagger(self) -> Tagger:
-        return Tagger(self._topics, self._data["cue_words"].split(), self._arrays["cues"])
+        weights = WordWeights(*(self._arrays[name] for name in WordWeights._fields))
+        return Tagger(self._topics, self._data["words"].split(), weights)
 
     @cached_property
     def _sentiment_words(self) -> WordIndex:
-        return WordIndex(self._data["sentiment_words"].split())
+        # The model's words begin with those that the network knows, after its row for unknowns.
+        known = len(self._arrays[f"{SENTIMENT_PREFIX}words"]) - 1
+        return WordIndex(self._data["words"].split()[:known])
 
     @cached_property
     def _network(self) -> SentimentNetwork:

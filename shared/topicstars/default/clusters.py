@@ -1,0 +1,102 @@
+"""Groups the words that reviews judge, by their meaning and by the passages that use them."""
+
+from collections.abc import Sequence, Set
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from topicstars.default.arrays import Floats, Ints, unit
+from topicstars.default.corpus import Corpus
+from topicstars.default.cues import SOMEONE
+from topicstars.text.vocabulary import ADJECTIVE, NOUN, word_classes
+from topicstars.text.words import stem
+
+_CANDIDATES: Final = 300
+_FEWEST_USES: Final = 4
+_RELATED_WORDS: Final = 0.27
+SAME_SUBJECT: Final = 0.55
+_DESCRIBES: Final = 0.35
+_CORE_WORD: Final = 0.5
+
+
+class Cluster(NamedTuple):
+    columns: Ints
+    """Its central words, commonest first."""
+    centre: Floats
+    opinions: float
+    """How many opinions its words carry."""
+
+
+def cluster_words(corpus: Corpus, names: Set[str]) -> list[Cluster]:
+    """The clusters, with the most judged first."""
+    columns = _candidates(corpus, names)
+    points, weights = describe(corpus, columns), np.sqrt(corpus.opinions[columns])
+    groups = [[member] for member in range(len(columns))]
+    groups = _agglomerate(groups, points, weights, _RELATED_WORDS, by_direction=False)
+    groups = _agglomerate(groups, points, weights, SAME_SUBJECT, by_direction=True)
+    groups = _attach_descriptions(corpus, columns, groups)
+    clusters = []
+    for group in map(np.sort, groups):
+        middle = centre(corpus, columns[group])
+        closeness = points[group] @ middle
+        core = columns[group][closeness >= min(_CORE_WORD, closeness.max())]
+        opinions = corpus.opinions[columns[group]].sum()
+        # Reviews mention a street or a cable, but they judge the location and the battery.
+        judged = opinions / corpus.counts[columns[group]].sum()
+        clusters.append(Cluster(core, middle, float(opinions * judged**2)))
+    return sorted(clusters, key=lambda cluster: -cluster.opinions)
+
+
+def describe(corpus: Corpus, columns: Sequence[int] | Ints) -> Floats:
+    return unit(np.hstack([corpus.word_vectors[columns], unit(corpus.contexts[columns])]))
+
+
+def centre(corpus: Corpus, columns: Sequence[int] | Ints) -> Floats:
+    return unit(np.sqrt(corpus.opinions[columns] + 1) @ describe(corpus, columns))
+
+
+def _candidates(corpus: Corpus, names: Set[str]) -> Ints:
+    """Adjectives count too, since reviews say "clean" far more often than "cleanliness"."""
+    subjects = set(map(stem, corpus.subjects))
+    usable = np.flatnonzero(corpus.content & ~corpus.generic & (corpus.counts >= _FEWEST_USES))
+    columns = [
+        column
+        for column in usable[np.argsort(-corpus.opinions[usable], kind="stable")]
+        if word_classes().get(word := corpus.words[column], NOUN) in (NOUN, ADJECTIVE)
+        and word not in names
+        and word != SOMEONE
+        and stem(word) not in subjects
+    ]
+    return np.array(columns[:_CANDIDATES], np.intp)
+
+
+def _attach_descriptions(corpus: Corpus, columns: Ints, groups: list[list[int]]) -> list[list[int]]:
+    """Moves a group with no noun, such as "friendly, rude", to a larger one that it describes."""
+    classes = word_classes()
+    centres = np.array([centre(corpus, columns[group]) for group in groups])
+    sizes = np.array([corpus.opinions[columns[group]].sum() for group in groups])
+    for index in np.argsort(sizes):
+        if all(classes.get(corpus.words[c]) == ADJECTIVE for c in columns[groups[index]]):
+            likeness = np.where(sizes > sizes[index], centres @ centres[index], 0)
+            if likeness.max() >= _DESCRIBES:
+                groups[likeness.argmax()] += groups[index]
+                groups[index] = []
+    return [group for group in groups if group]
+
+
+def _agglomerate(
+    groups: list[list[int]], points: Floats, weights: Floats, least: float, *, by_direction: bool
+) -> list[list[int]]:
+    """Joins the two most alike groups until none are `least` alike.
+
+    Likeness is the mean cosine between their words or, `by_direction`, between their centres.
+    """
+    while len(groups) > 1:
+        centres = np.array([np.average(points[g], axis=0, weights=weights[g]) for g in groups])
+        centres = unit(centres) if by_direction else centres
+        likeness = np.triu(centres @ centres.T, k=1)
+        if likeness.max() < least:
+            break
+        first, second = np.unravel_index(likeness.argmax(), likeness.shape)
+        groups[first] += groups.pop(second)
+    return groups
