@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from topicstars_services.files.dates import DateSurvey
-from topicstars_services.files.names import NAMES, TEXT_HALVES, fold
+from topicstars_services.files.names import NAMES, TEXT_HALVES, fold, text_names
 from topicstars_services.files.rows import Row, is_blank
 from topicstars_services.files.source import DateOrder, Source, UnreadableFile
 from topicstars_services.files.stars import StarsSurvey
@@ -72,18 +72,22 @@ class _Survey:
         self.dates = {name: DateSurvey() for name in candidates("date")}
         self.stars = {name: StarsSurvey() for name in candidates("stars")}
         self._filled: set[str] = set()
+        self._texts = text_names(source.columns)
 
     def add(self, row: Row) -> None:
+        filled = {}
         for spelling, value in row.cells.items():
             name = fold(spelling)
             self.spellings.setdefault(name, spelling)
-            if is_blank(value) or isinstance(value, dict) != (name == "metadata"):
-                continue
-            self._filled.add(name)
-            if name in self.dates:
-                self.dates[name].add(row.place, value)
-            if name in self.stars:
-                self.stars[name].add(value)
+            if not is_blank(value) and isinstance(value, dict) == (name == "metadata"):
+                filled[name] = value
+        self._filled.update(filled)
+        for name in filled.keys() & self.dates.keys():
+            self.dates[name].add(row.place, filled[name])
+        # A row with no text may be a sheet's totals, which say nothing of the scale.
+        if not self._texts.isdisjoint(filled):
+            for name in filled.keys() & self.stars.keys():
+                self.stars[name].add(filled[name])
 
     def find(self, role: str, spellings: tuple[str, ...]) -> list[str]:
         if len(spellings) > 1 and role not in ("text", "keep"):

@@ -10,7 +10,9 @@ from typing import Final
 
 from topicstars_services.files.source import UnreadableFile
 
-_WRITTEN_AS_FLOAT: Final = re.compile(r"\d+\.0|\d(?:[.,]\d+)?[eE]\+\d\d?")
+_EXPONENT: Final = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d?")
+_POINT_ZERO: Final = re.compile(r"\d+\.0")
+_PLAIN_MARKS: Final = str.maketrans("‘’“”–—", "''\"\"--")
 # A spreadsheet shows longer numbers rounded, and a float cannot hold those over the second limit.
 _SHOWN_WHOLE: Final = 10**11
 _HELD_WHOLE: Final = 10**15
@@ -19,7 +21,9 @@ _HELD_WHOLE: Final = 10**15
 def read_id(value: object) -> str:
     """1234, 1234.0 and 1.234E+03 are one id. Raises UnreadableFile if digits have been lost."""
     text = unicodedata.normalize("NFC", str(value)).strip()
-    if not _WRITTEN_AS_FLOAT.fullmatch(text):
+    if _POINT_ZERO.fullmatch(text):
+        return text.removesuffix(".0")
+    if not _EXPONENT.fullmatch(text):
         return text
     number = Decimal(text.replace(",", "."))
     is_cut = number >= _SHOWN_WHOLE and len(number.as_tuple().digits) <= number.adjusted()
@@ -42,7 +46,7 @@ class IdMaker:
         self._occurrences: Counter[bytes] = Counter()
 
     def make(self, item: str | None, date: str | None, text: str) -> str:
-        words = " ".join(unicodedata.normalize("NFC", text).split())
+        words = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).split())
         content = json.dumps([self._origin, item, date, words])
         digest = blake2b(content.encode(), digest_size=12).digest()
         self._occurrences[digest] += 1

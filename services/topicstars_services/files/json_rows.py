@@ -37,7 +37,9 @@ def _is_json_lines(path: Path) -> bool:
     with open_text(path) as file:
         pieces = iter(partial(file.readline, MAX_LINE_CHARACTERS), "")
         top = list(islice(filter(None, map(str.strip, pieces)), 2))
-    return len(top) == 2 and top[0].startswith("{") and top[0].endswith(("}", "},"))
+    if len(top) < 2 or top[0].startswith("[") or top[0].endswith(("[", "{")):
+        return not top
+    return any(line.startswith("{") and line.endswith(("}", "},")) for line in top)
 
 
 def _line_rows(path: Path) -> Iterator[Row]:
@@ -104,11 +106,18 @@ def _document(path: Path) -> Iterator[IO[bytes]]:
             file.seek(0)
         try:
             yield file
-        except ijson.JSONError as error:
-            cause = error.args[0]
-            text = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-            # Its further lines would quote the review.
-            raise UnreadableFile(f"not valid JSON: {text.splitlines()[0].rstrip('.')}") from None
+        except ijson.JSONError:
+            raise UnreadableFile(f"not valid JSON{_locate_fault(path)}") from None
+
+
+def _locate_fault(path: Path) -> str:
+    """ijson gives no line number, and its message quotes the review."""
+    try:
+        with open_text(path) as file:
+            json.load(file, object_pairs_hook=lambda _: None)
+    except json.JSONDecodeError as error:
+        return f" at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
+    return ": it has NaN, Infinity or a broken \\u escape"
 
 
 def _row(place: str, value: object) -> Row:

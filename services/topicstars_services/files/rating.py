@@ -4,11 +4,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from topicstars.model import Model
+from topicstars_services.files.layout import Layout
 from topicstars_services.files.parallel import rate_batches
 from topicstars_services.files.progress import Steps
 from topicstars_services.files.reader import ReviewFile
 from topicstars_services.files.summary import Summary
-from topicstars_services.files.writers import Layout, writing
+from topicstars_services.files.writers import writing
 from topicstars_services.web.report import Report
 
 
@@ -18,8 +19,9 @@ def rate_file(
     """Every row gets an event, while the figures count a review once, as last edited."""
     steps.start("Rating", len(file))
     summary = Summary(model)
+    topics = {topic: model.names[topic] for topic in model.reported_as.values()}
     with ExitStack() as stack:
-        write = stack.enter_context(writing(out, Layout(model, file.metadata_names)))
+        write = stack.enter_context(writing(out, Layout(topics, file.metadata_names)))
         page = stack.enter_context(Report(model, file.name)) if report else None
         for events in stack.enter_context(closing(rate_batches(file.reviews(), model, processes))):
             for event in events:

@@ -54,6 +54,8 @@ class RecordMaker:
         parts = [_text(cells.get(name)) for name in self._columns.roles["text"]]
         body = "\n".join(filter(None, parts))
         text = with_title(_text(values["title"]), body) if "title" in values else body
+        if not text.strip():
+            self._note("no text", f"on {row.place}")
         item = read_id(_text(values["item"])) if "item" in values else None
         created_at = self._date(values.get("date"), row)
         record = {

@@ -1,68 +1,33 @@
-"""Writes rated reviews as JSON Lines, or as a table with a row a review and a column a topic."""
+"""Writes rated reviews as JSON Lines, CSV or an Excel workbook."""
 
-import csv
 import gzip
-import io
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any, Final, cast
+from typing import IO, Final, cast
 
 import orjson
 
 from topicstars.atomic import replacing
 from topicstars.errors import TopicstarsError
 from topicstars.events import Rated
-from topicstars.model import Model
-from topicstars_services.files.cells import safe_cell
+from topicstars_services.files.cells import BYTE_ORDER_MARK, csv_line
+from topicstars_services.files.layout import Layout
 
 Write = Callable[[Rated], object]
 
 _SHEET_ROWS: Final = 1_048_576
 _METADATA_COLUMNS: Final = 1_000
 _CELL_CHARACTERS: Final = 32_767
+_WIDTHS: Final = {"review_id": 22, "item_id": 22, "created_at": 20, "text": 80}
 # What XML cannot hold is written as _x0000_, so text of that shape needs escaping too.
 _NEEDS_ESCAPE: Final = re.compile(r"[\0-\10\13\14\16-\37\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_BEFORE_TOPICS: Final = ("review_id", "item_id", "created_at", "stars", "stars_max", "overall")
-_AFTER_TOPICS: Final = ("status", "reason", "text")
 
 
 class UnwritableFile(TopicstarsError):
     pass
-
-
-class Layout:
-    """The columns of a table. `metadata` names the entries that get a column of their own."""
-
-    def __init__(self, model: Model, metadata: Collection[str]) -> None:
-        self._topics = list(dict.fromkeys(model.reported_as.values()))
-        self._metadata = metadata
-        names = [model.names[topic] for topic in self._topics]
-        uses = Counter(map(str.casefold, [*_BEFORE_TOPICS, *names, *_AFTER_TOPICS, *metadata]))
-
-        def distinct(name: str, kind: str) -> str:
-            return name if uses[name.casefold()] == 1 else f"{name} ({kind})"
-
-        self.header = [
-            *_BEFORE_TOPICS,
-            *map(distinct, names, self._topics),
-            *_AFTER_TOPICS,
-            *(distinct(name, "metadata") for name in metadata),
-        ]
-
-    def cells(self, event: Rated) -> list[Any]:
-        fields: dict[str, Any] = {**event, "stars_max": event["stars"] and event["stars_max"]}
-        stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
-        metadata = map(event["metadata"].get, self._metadata)
-        return [
-            *map(fields.get, _BEFORE_TOPICS),
-            *map(stars.get, self._topics),
-            *map(fields.get, _AFTER_TOPICS),
-            *(orjson.dumps(v).decode() if isinstance(v, dict | list) else v for v in metadata),
-        ]
 
 
 def check_capacity(path: Path, rows: int, metadata: Collection[str]) -> None:
@@ -99,15 +64,8 @@ def _json_lines(file: IO[bytes], _: Layout) -> Iterator[Write]:
 
 @contextmanager
 def _csv(file: IO[bytes], layout: Layout) -> Iterator[Write]:
-    # Without the byte-order mark, Excel would not read it as UTF-8.
-    with io.TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
-        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-
-        def write_row(cells: Sequence[Any]) -> None:
-            writer.writerow(safe_cell(cell) if isinstance(cell, str) else cell for cell in cells)
-
-        write_row(layout.header)
-        yield lambda event: write_row(layout.cells(event))
+    file.write((BYTE_ORDER_MARK + csv_line(layout.header)).encode())
+    yield lambda event: file.write(csv_line(layout.cells(event)).encode())
 
 
 @contextmanager
@@ -128,14 +86,14 @@ def _xlsx(file: IO[bytes], layout: Layout) -> Iterator[Write]:
         cells = layout.cells(event)
         if event["created_at"]:
             moment = datetime.fromisoformat(event["created_at"]).replace(tzinfo=None)
-            cells[_BEFORE_TOPICS.index("created_at")] = moment
+            cells[layout.header.index("created_at")] = moment
         sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in cells])
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Ratings")
     sheet.freeze_panes = "B2"
     for number, name in enumerate(layout.header, 1):
-        width = 20 if name in _BEFORE_TOPICS[:3] else 80 if name == "text" else len(name) + 4
+        width = _WIDTHS.get(name, len(name) + 4)
         sheet.column_dimensions[get_column_letter(number)].width = width
     sheet.append(list(map(as_text, layout.header)))
     try:

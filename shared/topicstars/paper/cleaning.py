@@ -26,12 +26,9 @@ def split(text: str) -> list[Passage]:
     return passages
 
 
-def is_content_word(token: str) -> bool:
-    return token.isalpha() and token not in nltk_data.stop_words()
-
-
 def content_words(words: str) -> list[str]:
-    return list(filter(is_content_word, words.lower().split()))
+    stop_words = nltk_data.stop_words()
+    return [word for word in words.lower().split() if word.isalpha() and word not in stop_words]
 
 
 def stems(words: str) -> list[str]:

@@ -1,10 +1,10 @@
 """Section 3.4, steps 2 to 4: negation, part-of-speech weights and Eq. 3."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Final
 
 from topicstars.paper import nltk_data
-from topicstars.paper.cleaning import is_content_word
 
 NEGATIONS: Final = frozenset(
     {"no", "not", "never", "none", "nothing", "nobody", "neither", "nor", "without", "hardly"}
@@ -23,15 +23,12 @@ def sentence_score(words: str, word_scores: Mapping[str, float]) -> float:
 
 
 def weighted_sum(tagged: Sequence[tuple[str, str]], word_scores: Mapping[str, float]) -> float:
-    """Eq. 3, over pairs of a token and its part of speech."""
-    tokens = [token.lower() for token, _ in tagged]
-    inverted = negated(tokens)
-    total = 0.0
-    for at, (token, (_, tag)) in enumerate(zip(tokens, tagged, strict=True)):
-        if is_content_word(token) and token not in NEGATIONS:
-            sign = -1 if at in inverted else 1
-            total += WEIGHTS.get(tag[:2], 0) * sign * word_scores.get(token, 0)
-    return total
+    """Eq. 3, over pairs of a token and its part of speech. A word with no score adds nothing."""
+    inverted = negated([token for token, _ in tagged])
+    return math.fsum(
+        WEIGHTS.get(tag[:2], 0) * word_scores.get(token.lower(), 0) * (-1 if at in inverted else 1)
+        for at, (token, tag) in enumerate(tagged)
+    )
 
 
 def negated(tokens: Sequence[str]) -> set[int]:

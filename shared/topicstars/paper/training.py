@@ -9,6 +9,7 @@ from topicstars.model import Model
 from topicstars.options import Progress, Seeds, TrainingOptions
 from topicstars.paper import nltk_data
 from topicstars.paper.cleaning import CLEANING, content_words
+from topicstars.paper.sentiment import NEGATIONS
 from topicstars.paper.topics import Lda, find_topics
 from topicstars.paper.vectors import NEGATIVE_SEEDS, POSITIVE_SEEDS, load_vectors, word_scores
 from topicstars.text.words import normalise
@@ -27,7 +28,9 @@ def fit(
     progress("Scoring words" if options.vectors else "Fetching Google News vectors (1.7 GB, once)")
     positive = [seed.lower() for seed in options.positive_seeds or POSITIVE_SEEDS]
     negative = [seed.lower() for seed in options.negative_seeds or NEGATIVE_SEEDS]
-    scores = word_scores(load_vectors(options.vectors), positive, negative)
+    every_score = word_scores(load_vectors(options.vectors), positive, negative)
+    unscored = nltk_data.stop_words() | NEGATIONS
+    scores = {word: score for word, score in every_score.items() if word not in unscored}
     given = [
         Topic(id=key, name=key.replace("_", " ").capitalize(), words=tuple(w), seeds=tuple(w))
         for key, w in seeds.items()

@@ -1,0 +1,180 @@
+"""`rate` and `train`, as users run them."""
+
+import csv
+import gzip
+import json
+import re
+import signal
+import subprocess
+import sys
+from datetime import datetime
+from statistics import fmean
+
+import psutil
+import pytest
+from click.testing import CliRunner
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from tests.support.waiting import wait_until
+from topicstars import Model, stages
+from topicstars.training import provisional_model
+from topicstars_services.cli import cli
+from topicstars_services.files.parallel import rate_batches
+from topicstars_services.files.source import SAMPLE
+
+COMMAND = [sys.executable, "-m", "topicstars_services"]
+TOPICS = {"location": ["location", "walk"], "cleanliness": ["clean", "dirty", "filthy"]}
+MIXED = "Great location but a filthy bathroom."
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(1)", "\t=1+1", " =1+1"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return provisional_model(TOPICS)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, model):
+    monkeypatch.chdir(tmp_path)
+    model.save("given.model")
+    (tmp_path / "topics.yaml").write_text(json.dumps(TOPICS))
+    handler = signal.getsignal(signal.SIGTERM)
+    yield tmp_path
+    signal.signal(signal.SIGTERM, handler)
+
+
+def run(line, *reviews, env=None):
+    piped = "".join(json.dumps(review) + "\n" for review in reviews)
+    arguments = [str(SAMPLE) if word == "SAMPLE" else word for word in line.split()]
+    return CliRunner().invoke(cli, arguments, input=piped, env=env, catch_exceptions=False)
+
+
+def events(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def test_rate_writes_an_event_a_row_and_a_table_that_agrees(folder, model, sample_reviews):
+    result = run("rate SAMPLE --model given.model --out out.jsonl --report out.html")
+    rated = events(folder / "out.jsonl")
+    assert rated == stages.run_all(sample_reviews, model)
+    stars = [r["stars"] for e in rated for r in e["ratings"] if r["topic"] == "cleanliness"]
+    figures = f"{len(stars)} +{fmean(stars):.2f} +{fmean(s <= 2 for s in stars):.1%}"
+    assert re.search(f"Cleanliness .*clean.* {figures}", result.stdout)
+    assert "text = text, id = review_id" in result.stderr
+    assert "Canal House" in (folder / "out.html").read_text()
+    assert not (folder / "out.model").exists()
+
+
+def test_rate_trains_on_standard_input_and_saves_the_model_beside_its_output(folder):
+    lines = SAMPLE.read_bytes().splitlines(keepends=True)[:41]
+    arguments = ["rate", "-", "--topics", "topics.yaml", "--out", "out.jsonl"]
+    subprocess.run([*COMMAND, *arguments], input=gzip.compress(b"".join(lines)), check=True)
+    saved = Model.load("out.model")
+    assert saved.training_size > 30
+    assert [event["model_version"] for event in events(folder / "out.jsonl")] == [
+        saved.version
+    ] * 40
+
+
+def test_train_takes_settings_and_groups_themes(folder):
+    result = run(
+        "train - --out new.model --theme Stay=location,cleanliness",
+        {"text": MIXED},
+        env={"TOPICSTARS_TOPICS": "topics.yaml"},
+    )
+    assert re.search(r"Stay +location .* 1 +\d\.\d\d", result.stdout)
+    assert Model.load("new.model").reported_as == dict.fromkeys(TOPICS, "location")
+
+
+def test_an_edited_review_has_two_events_and_counts_once(folder):
+    edits = [{"review_id": 1, "text": text} for text in ("Awful location.", "Great location!")]
+    result = run("rate - --model given.model --out out.jsonl", *edits)
+    assert len(events(folder / "out.jsonl")) == 2
+    assert re.search(r"Location .* 1 +[45]\.00 +0\.0%", result.stdout)
+
+
+def test_processes_keep_the_order_and_read_only_a_little_ahead(model, sample_reviews):
+    reviews = [sample_reviews[n % 20] | {"review_id": str(n)} for n in range(4_000)]
+    unread = iter(reviews)
+    batches = rate_batches(unread, model, processes=2)
+    rated = next(batches)
+    assert unread.__length_hint__() >= 1_500
+    rated += [event for batch in batches for event in batch]
+    assert [event["review_id"] for event in rated] == [str(n) for n in range(4_000)]
+    assert rated[:500] == stages.run_all(reviews[:500], model)
+
+
+def test_csv_has_a_column_a_topic_and_no_formulas(folder):
+    reviews = [{"review_id": 10**18 + 1, "text": MIXED, "stars": 3, "status": "gold"}]
+    reviews += [
+        {"review_id": f"={n}", "text": text, "status": text} for n, text in enumerate(FORMULAS)
+    ]
+    run("rate - --model given.model --keep status --out out.csv", *reviews)
+    with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, *others = csv.DictReader(file)
+    assert first["review_id"] == "1000000000000000001"
+    assert int(first["Location"]) > 3 > int(first["Cleanliness"])
+    assert (first["status"], first["status (metadata)"]) == ("rated", "gold")
+    assert [row["text"] for row in others] == [f"'{text}" for text in FORMULAS]
+    assert [row["status (metadata)"] for row in others] == [f"'{text}" for text in FORMULAS]
+    assert {(row["review_id"][:2], row["Location"]) for row in others} == {("'=", "")}
+
+
+def test_xlsx_keeps_ids_and_texts_as_text(folder):
+    texts = [MIXED, *FORMULAS, "#REF!", "bell\a _x0041_ 😍", "long " * 10_000]
+    reviews = [{"id": 10**18 + n, "text": t, "date": "2026-05-01"} for n, t in enumerate(texts)]
+    run("rate - --model given.model --out out.xlsx", *reviews)
+    header, *cells = load_workbook("out.xlsx").active.rows
+    rows = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in cells]
+    assert [row["review_id"].value for row in rows] == [str(r["id"]) for r in reviews]
+    assert {row["text"].data_type for row in rows} == {"s"}
+    assert [unescape(row["text"].value) for row in rows] == [*texts[:-1], texts[-1][:32_766] + "…"]
+    assert rows[0]["Location"].value > 3 > rows[0]["Cleanliness"].value
+    assert rows[0]["created_at"].value == datetime(2026, 5, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rate SAMPLE --out out.pdf", "must end in .jsonl, .csv or .xlsx"),
+        ("rate SAMPLE --out absent/out.jsonl", "folder does not exist"),
+        ("rate SAMPLE --out out.csv --report out.csv", "another output"),
+        ("train topics.yaml --out topics.yaml", "is the input"),
+        ("rate SAMPLE --out out.csv --model given.model --topics topics.yaml", "not both"),
+        ("rate SAMPLE --out out.csv --model given.model --method paper", "--method default"),
+        ("train SAMPLE --out new.model --positive-seeds good", "need --method paper"),
+        ("train SAMPLE --out new.model --theme location", "such as Location=T2,T3"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(folder, line, cause):
+    result = run(line)
+    assert result.exit_code != 0
+    assert cause in result.stderr
+    assert {path.name for path in folder.iterdir()} == {"given.model", "topics.yaml"}
+
+
+def test_too_few_reviews_get_one_line_and_leave_the_earlier_output(folder):
+    (folder / "out.jsonl").write_text("earlier")
+    command = [*COMMAND, "rate", "-", "--out", "out.jsonl"]
+    result = subprocess.run(command, input=MIXED, text=True, capture_output=True)
+    assert result.returncode == 1
+    assert re.fullmatch("Error: .*at least .*topics file", result.stderr.splitlines()[-1])
+    assert "Traceback" not in result.stderr
+    assert (folder / "out.jsonl").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_leaves_the_earlier_output_and_no_process(folder, stop):
+    (folder / "out.jsonl").write_text("earlier")
+    (folder / "in.txt").write_text(f"{MIXED * 20}\n" * 10_000)
+    arguments = ["rate", "in.txt", "--model", "given.model", "--jobs", "2", "--out", "out.jsonl"]
+    with psutil.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process:
+        wait_until(lambda: any(d.stat().st_size for d in folder.glob(".*")), "the first events")
+        assert len(process.children()) >= 2
+        process.send_signal(stop)
+        # The pipe closes only when every child, which holds it too, has gone.
+        process.communicate(timeout=60)
+    assert process.returncode != 0
+    assert (folder / "out.jsonl").read_text() == "earlier"
+    assert stop == signal.SIGKILL or not any(folder.glob(".*"))
