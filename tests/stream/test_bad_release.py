@@ -37,8 +37,10 @@ def test_a_replay_rates_what_failed_but_undoes_no_edit_or_erasure(deployment, sa
     for word in WORDS:
         edit = {"review_id": f"{word}-edited", "text": "Spotless after all."}
         publish(deployment.kafka, [edit, {"review_id": f"{word}-erased", "deleted": True}])
+    publish(deployment.kafka, [(None, b"not JSON"), (None, None)])
     deployment.drain(["cleaner", "archiver"])
-    assert "Replayed 4. Left out 2 as erased" in deployment.run("dead", "replay").stdout
+    report = deployment.run("dead", "replay").stdout
+    assert report == "Replayed 4. Left out 2 as erased and 2 as still invalid.\n"
     assert deployment.status().dead_letters == 0
     deployment.drain()
 

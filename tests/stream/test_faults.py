@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from pathlib import Path
 
+import orjson
 import pytest
 
 from tests.support.audit import audit
@@ -20,14 +21,19 @@ def workload(sample_reviews):
     return Workload([review["text"] for review in sample_reviews])
 
 
+@pytest.fixture(scope="module")
+def models(sample_model):
+    return sample_model, sample_model.edited(rename={"location": "Area"})
+
+
 @pytest.fixture
-def losing_nothing(stream, workload, sample_model):
+def losing_nothing(stream, workload, models):
     @contextmanager
     def check():
         with workload.flowing(stream.kafka):
             yield
         stream.drain()
-        assert audit(stream, workload, [sample_model]) == {}
+        assert audit(stream, workload, models) == {}
 
     return check
 
@@ -107,7 +113,20 @@ def test_a_worker_waits_for_a_model_whose_files_are_damaged(stream, losing_nothi
     assert cached.read_bytes() == sample_model.to_bytes()
 
 
-def test_the_loss_check_catches_a_worker_that_acknowledges_early(stream, workload, sample_model):
+def test_the_old_model_serves_on_while_a_new_ones_file_is_missing(stream, losing_nothing, models):
+    tagger, newer = stream["tagger"], models[1]
+    announcement = {"version": newer.version, "activation": 2, "activated_at": "2026-01-01T00:00Z"}
+    with losing_nothing():
+        publish(stream.kafka, [(b"2", orjson.dumps(announcement))], stream.topics.models)
+        tagger.wait_for_log("cannot load the model; trying again")
+        wait_for_work(tagger)
+        assert not tagger.metric("topicstars_model_info", version=newer.version)
+        stream.activate(newer)
+        wait_until(lambda: tagger.metric("topicstars_model_info", version=newer.version), "a swap")
+    assert stream.database["reviews"].find_one({"model_version": newer.version})
+
+
+def test_the_loss_check_catches_a_worker_that_acknowledges_early(stream, workload, models):
     """Comes last, as it leaves the shared stream short of reviews."""
     stream.remove(stream["rater"])
     with stream.rejecting(stream.topics.rated):
@@ -115,4 +134,4 @@ def test_the_loss_check_catches_a_worker_that_acknowledges_early(stream, workloa
         publish(stream.kafka, workload.more(100))
         assert careless.exit_status() == 1
     stream.drain()
-    assert audit(stream, workload, [sample_model])["reviews lost"] > 0
+    assert audit(stream, workload, models)["reviews lost"] > 0

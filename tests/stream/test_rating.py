@@ -11,6 +11,7 @@ from tests.support.clients import client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import CHAIN, STAGES
 from topicstars.intake import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS
+from topicstars_services.files.source import SAMPLE
 
 TEXT = "Great location but a filthy bathroom."
 
@@ -31,8 +32,6 @@ def test_a_foreign_client_publishes_and_subscribes(stream, rated, sample_model):
 
 
 def test_a_file_and_the_stream_give_the_same_ratings(stream, rated, sample_model_path, tmp_path):
-    from tests.conftest import SAMPLE
-
     out = tmp_path / "rated.jsonl"
     assert stream.run("rate", SAMPLE, "--model", sample_model_path, "--out", out).returncode == 0
     from_file = [orjson.loads(line) for line in out.read_bytes().splitlines()]

@@ -114,7 +114,7 @@ def test_a_worker_needs_only_the_printed_permissions_over_tls_and_scram(guarded,
     with Subscriber(guarded.kafka) as rated:
         assert rated.wait_for("r1")["status"] == "deleted"
     guarded.drain(["cleaner"])
-    assert "Replayed 1." in guarded.run("dead", "replay", **login).stdout
+    assert "1 as still invalid" in guarded.run("dead", "replay", **login).stdout
     assert cleaner.get("/readyz").status_code == 200
     assert PASSWORD not in cleaner.log.read_text()
 

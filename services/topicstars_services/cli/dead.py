@@ -10,11 +10,12 @@ def dead() -> None:
 
 @dead.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print whole letters, with the original.")
-def list_letters(as_json: bool) -> None:
+@click.option("--all", "include_replayed", is_flag=True, help="Include those already replayed.")
+def list_letters(as_json: bool, include_replayed: bool) -> None:
     """List the dead letters that have not been replayed, oldest first."""
     import asyncio
 
-    if not asyncio.run(_print_letters(as_json)):
+    if not asyncio.run(_print_letters(as_json, include_replayed)):
         click.echo("No dead letters.", err=True)
 
 
@@ -22,19 +23,20 @@ def list_letters(as_json: bool) -> None:
 def replay() -> None:
     """Send each listed record back to the stage where it failed.
 
-    It keeps its place among the review's edits, and an erased review is left out.
+    It keeps its place among the review's edits. Erased reviews and records that are still
+    invalid are left out, and leave the list too.
     """
     import asyncio
 
     asyncio.run(_replay())
 
 
-async def _print_letters(as_json: bool) -> int:
+async def _print_letters(as_json: bool, include_replayed: bool) -> int:
     from topicstars_services.settings import KafkaSettings
-    from topicstars_services.stream.replay import pending_letters
+    from topicstars_services.stream.replay import list_dead_letters
 
     count = 0
-    async for letters in pending_letters(KafkaSettings()):
+    async for letters in list_dead_letters(KafkaSettings(), include_replayed):
         count += len(letters)
         for letter in letters:
             line = (
@@ -57,5 +59,5 @@ async def _replay() -> None:
         fates = await replay_letters(KafkaSettings(), ReviewStore(database))
     click.echo(
         f"Replayed {fates['replayed']:,}. Left out {fates['erased']:,} as erased "
-        f"and {fates['truncated']:,} as too large to have been kept whole."
+        f"and {fates['invalid']:,} as still invalid."
     )

@@ -1,9 +1,9 @@
 """The `models` topic, which tells every worker which version is active."""
 
+import logging
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-import structlog
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
@@ -13,7 +13,8 @@ from topicstars_services.settings import TopicNames
 # It names a file in each worker's cache.
 Version = Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
 
-log = structlog.get_logger()
+# Commands read announcements too, and unconfigured, structlog would write into their output.
+log = logging.getLogger(__name__)
 
 
 class Announcement(BaseModel, frozen=True):
@@ -46,7 +47,7 @@ def latest(active: Announcement | None, records: Iterable[ConsumerRecord]) -> An
         try:
             announcement = Announcement.model_validate_json(record.value or b"")
         except ValidationError:
-            log.warning("ignored a message that is no model announcement", offset=record.offset)
+            log.warning("ignored %s@%d, which is no announcement", record.topic, record.offset)
             continue
         if active is None or announcement.activation > active.activation:
             active = announcement

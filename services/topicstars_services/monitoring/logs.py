@@ -6,12 +6,14 @@ import traceback
 from typing import Final
 
 import structlog
+from aiokafka.errors import KafkaError
 from structlog.typing import EventDict, Processor, WrappedLogger
 
 from topicstars.errors import TopicstarsError
 
 # Any other exception's message might quote a review.
-_SAFE_TO_QUOTE: Final = (TopicstarsError, OSError)
+_SAFE_TO_QUOTE: Final = (TopicstarsError, KafkaError, OSError)
+_QUIET_SECONDS: Final = 10
 
 
 def configure_logs(worker: str, level: str) -> None:
@@ -27,6 +29,8 @@ def configure_logs(worker: str, level: str) -> None:
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
     )
     handler = logging.StreamHandler()
+    handler.addFilter(_Repeats())
+    handler.addFilter(_describe_arguments)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             structlog.processors.JSONRenderer(),
@@ -44,6 +48,30 @@ def describe_error(error: BaseException) -> str:
         return str(error) or type(error).__name__
     places = [f" in {f.name}, line {f.lineno}" for f in traceback.extract_tb(error.__traceback__)]
     return type(error).__name__ + "".join(places[-1:])
+
+
+class _Repeats(logging.Filter):
+    """With the broker down, aiokafka would log each of a hundred retries a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        place = record.pathname, record.lineno
+        if record.created < self._quiet_until.get(place, 0):
+            return False
+        if record.name.startswith("aiokafka"):
+            self._quiet_until[place] = record.created + _QUIET_SECONDS
+        return True
+
+
+def _describe_arguments(record: logging.LogRecord) -> bool:
+    if isinstance(record.args, tuple):
+        record.args = tuple(
+            describe_error(arg) if isinstance(arg, BaseException) else arg for arg in record.args
+        )
+    return True
 
 
 def _describe_exception(_logger: WrappedLogger, _name: str, event: EventDict) -> EventDict:

@@ -1,8 +1,8 @@
 """A Faust app whose events are batches, and which commits only what was acknowledged.
 
-Faust's own consumer spends more on each message than we spend on rating it, and it works out what
-to commit from gaps between offsets, which transactions and rebalances confuse. This one overrides
-private methods, so Faust's version is pinned.
+Faust's own consumer is slow for each message, and it works out what to commit from gaps between
+offsets, which transactions and rebalances confuse. This one overrides private methods, so Faust's
+version is pinned.
 """
 
 import asyncio
@@ -43,6 +43,8 @@ class BatchConsumer(Consumer):
 
     async def wait_empty(self) -> None:
         """Before a rebalance or a stop, lets the batch in flight finish, unless it is paused."""
+        if self.app.crashed:
+            return
         batch, self._in_flight = self._in_flight, None
         if batch:
             with suppress(TimeoutError):

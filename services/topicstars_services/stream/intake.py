@@ -35,10 +35,10 @@ def read_review(record: Record) -> Review:
     if record.value is not None:
         return decode_review(record.value, arrival_of(record))
     try:
-        review_id = (record.key or b"").decode()
-    except UnicodeDecodeError:
+        erasure = {"review_id": (record.key or b"").decode(), "deleted": True}
+        return parse_review(erasure, arrival_of(record))
+    except (UnicodeDecodeError, InvalidReview):
         raise InvalidReview("a tombstone's key should be the review's id, in UTF-8") from None
-    return parse_review({"review_id": review_id, "deleted": True}, arrival_of(record))
 
 
 def arrival_of(record: Record) -> Arrival:

@@ -1,10 +1,12 @@
 """Reading the dead letters that await an operator, and sending them round again."""
 
+import logging
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Container
 from typing import Literal
 
 from aiokafka import AIOKafkaConsumer
+from pydantic import ValidationError
 
 from topicstars_services.kafka.clients import (
     Message,
@@ -13,48 +15,70 @@ from topicstars_services.kafka.clients import (
     open_reader,
     read_to_end,
 )
-from topicstars_services.settings import KafkaSettings
+from topicstars_services.kafka.messages import Record
+from topicstars_services.settings import KafkaSettings, TopicNames
 from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.stream.dead_letters import DeadLetter
-from topicstars_services.stream.intake import arrival_header
+from topicstars_services.stream.failures import read_each
+from topicstars_services.stream.intake import arrival_header, read_review
 
-Fate = Literal["replayed", "erased", "truncated"]
+Fate = Literal["replayed", "erased", "invalid"]
+
+log = logging.getLogger(__name__)
 
 
-async def pending_letters(kafka: KafkaSettings) -> AsyncIterator[list[DeadLetter]]:
-    """Batches of the letters that have not been replayed, oldest first."""
-    async with open_reader(kafka, kafka.topics.dead, group=kafka.replay_group) as reader:
+async def list_dead_letters(
+    kafka: KafkaSettings, include_replayed: bool
+) -> AsyncIterator[list[DeadLetter]]:
+    """Batches of letters, oldest first."""
+    group = None if include_replayed else kafka.replay_group
+    async with open_reader(kafka, kafka.topics.dead, group=group) as reader:
         async for letters in _read_letters(reader):
             yield letters
 
 
 async def replay_letters(kafka: KafkaSettings, store: ReviewStore) -> Counter[Fate]:
-    """Sends each pending letter back to the topic that it came from, unless its review is erased.
+    """Sends the letters not yet replayed back to the topics that they came from.
 
     A record that fails again becomes a new letter, which waits for the next replay.
     """
-    fates: Counter[Fate] = Counter()
+    topics = kafka.topics
+    tally: Counter[Fate] = Counter()
     async with (
-        open_reader(kafka, kafka.topics.dead, group=kafka.replay_group) as reader,
-        open_producer(kafka, *kafka.topics) as producer,
+        open_reader(kafka, topics.dead, group=kafka.replay_group) as reader,
+        open_producer(kafka, *topics) as producer,
     ):
         async for letters in _read_letters(reader):
             erased = await store.erased(filter(None, (letter.review_id for letter in letters)))
-            whole = [letter for letter in letters if not letter.truncated]
-            to_send = [letter for letter in whole if letter.review_id not in erased]
-            await deliver(producer, map(_as_message, to_send))
+            fates = [(letter, _fate(letter, topics, erased)) for letter in letters]
+            await deliver(producer, (_message(x) for x, fate in fates if fate == "replayed"))
             await reader.commit()
-            fates["replayed"] += len(to_send)
-            fates["erased"] += len(whole) - len(to_send)
-            fates["truncated"] += len(letters) - len(whole)
-    return fates
+            tally.update(fate for _, fate in fates)
+    return tally
 
 
 async def _read_letters(reader: AIOKafkaConsumer) -> AsyncIterator[list[DeadLetter]]:
     async for records in read_to_end(reader):
-        yield [DeadLetter.model_validate_json(record.value) for record in records]
+        letters = []
+        for record in records:
+            try:
+                letters.append(DeadLetter.model_validate_json(record.value or b""))
+            except ValidationError:
+                log.warning("ignored %s@%d, which is no dead letter", record.topic, record.offset)
+        yield letters
 
 
-def _as_message(letter: DeadLetter) -> Message:
+def _fate(letter: DeadLetter, topics: TopicNames, erased: Container[str | None]) -> Fate:
+    if letter.review_id in erased:
+        return "erased"
+    if letter.topic != topics.raw:
+        return "replayed" if letter.original and not letter.truncated else "invalid"
+    # Sent round again, an invalid record would never expire, whoever's text it holds.
+    record = Record(letter.topic, 0, 0, 0, letter.key, letter.original, ())
+    _, failures = read_each(read_review, [record])
+    return "replayed" if all(failure.is_ours for failure in failures) else "invalid"
+
+
+def _message(letter: DeadLetter) -> Message:
     headers = [arrival_header(letter.arrival)]
     return Message(letter.topic, letter.original, letter.key, letter.partition, headers)
