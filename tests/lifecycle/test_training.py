@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.lifecycle.helpers import about_the_pool, review
+from topicstars import stages
+from topicstars_services.lifecycle.settings import TrainerSettings
+from topicstars_services.lifecycle.training import Superseded, Training
+from topicstars_services.store.registry import Registry
+
+
+def training(database, **settings):
+    return Training(database, TrainerSettings(**settings), None, lambda _step: None)
+
+
+def train(site, **settings):
+    async def work(database):
+        trainer = training(database, **settings)
+        async with trainer.lease.held():
+            return await trainer.run(await trainer.plan())
+
+    return site.call(work)
+
+
+def offer(site, candidate, meanwhile=None, **settings):
+    """Ends a run as if training had given `candidate`."""
+    previous = site.active_model()
+
+    async def work(database):
+        trainer = training(database, **settings)
+        async with trainer.lease.held():
+            plan = await trainer.plan()
+            if meanwhile:
+                await meanwhile(Registry(database))
+            return await trainer.offer(plan, candidate, previous)
+
+    return site.call(work)
+
+
+@pytest.fixture
+def as_good(sample_model):
+    return replace(sample_model, training_size=sample_model.training_size + 1)
+
+
+def test_a_new_subject_gets_a_new_id_while_ids_renames_and_merges_last(site, sample_reviews):
+    site.save(sample_reviews)
+    assert train(site)["outcome"] == "activated"
+    assert train(site) is None
+    site.save([review(r["review_id"], r["text"], offset=10_000) for r in sample_reviews])
+    assert train(site) is None
+
+    old_ids = list(site.active_model().names)
+    renamed, merged, hidden = old_ids[:3]
+    site.models("rename", renamed, "My name")
+    site.models("merge", merged, "--into", renamed)
+    site.models("hide", hidden)
+    site.save(about_the_pool(150))
+    run = train(site)
+
+    model = site.active_model()
+    assert (run["outcome"], run["version"]) == ("activated", model.version), run["detail"]
+    [rated] = stages.run_all([review("new", "The pool was wonderful.")], model)
+    [pool] = rated["ratings"]
+    assert pool["topic"] not in old_ids
+    assert model.names[renamed] == "My name"
+    assert model.reported_as[merged] == renamed
+    assert hidden in model.names.keys() - model.reported_as.keys()
+
+
+def test_a_scrambled_version_is_recorded_and_not_activated(trained_site, sample_model):
+    chance = np.random.default_rng(0)
+    arrays = {name: chance.permutation(array) for name, array in sample_model.arrays.items()}
+    scrambled = replace(sample_model, arrays=arrays)
+
+    assert offer(trained_site, scrambled).outcome == "refused"
+    assert trained_site.active()["version"] == sample_model.version
+    [line] = [
+        line for line in trained_site.models("list").splitlines() if scrambled.version in line
+    ]
+    assert "not activated: worse: coherence" in line
+
+
+def test_a_version_as_good_is_activated(trained_site, as_good):
+    assert offer(trained_site, as_good).outcome == "activated"
+    assert trained_site.active()["version"] == as_good.version
+
+
+def test_a_failed_run_is_recorded_and_leaves_the_active_version(
+    trained_site, sample_model, tmp_path
+):
+    assert train(trained_site, encoder=tmp_path)["outcome"] == "failed"
+    assert trained_site.active()["version"] == sample_model.version
+    assert str(tmp_path) in trained_site.models("list").partition("Training failed at")[2]
+
+
+def test_a_rollback_holds_against_new_versions_until_lifted(trained_site, sample_model, as_good):
+    trained_site.models("rename", "room", "Bedroom")
+    trained_site.models("activate", sample_model.version)
+    assert offer(trained_site, as_good).outcome == "stored"
+    assert trained_site.active()["version"] == sample_model.version
+
+    trained_site.models("lift")
+    assert offer(trained_site, as_good).outcome == "activated"
+
+
+def test_a_version_that_awaits_approval_takes_up_later_edits(trained_site, sample_model, as_good):
+    assert offer(trained_site, as_good, auto_activate=False).outcome == "stored"
+    assert trained_site.active()["version"] == sample_model.version
+
+    trained_site.models("rename", "room", "Bedroom")
+    trained_site.models("merge", "value", "--into", "host")
+    trained_site.models("hide", "location")
+    trained_site.models("activate", as_good.version)
+    edited = as_good.edited(rename={"room": "Bedroom"}, merge={"value": "host"}, hide=["location"])
+    assert trained_site.active()["version"] == edited.version
+    assert trained_site.active()["hold"] is None
+
+
+def test_a_rename_during_training_is_not_overwritten(trained_site, as_good):
+    with pytest.raises(Superseded):
+        offer(trained_site, as_good, lambda registry: registry.edit(rename={"room": "Bedroom"}))
+    assert trained_site.active_model().names["room"] == "Bedroom"
