@@ -126,7 +126,7 @@ def test_a_theme_averages_the_sentences_of_all_its_topics(paper_model):
 def test_given_topics_go_by_their_keywords(given_model):
     assert tags(
         given_model,
-        "We walked to the train station from our bed.",
+        "It is by two train stations.",
         "Nice beds and nice walks.",
         "The petrol station has a train set.",
     ) == [["location"], ["location", "room"], []]

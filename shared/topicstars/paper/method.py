@@ -26,7 +26,7 @@ class PaperMethod:
         """A given topic comes before a found one."""
         sentences = [passage["words"] for passages in batch for passage in passages]
         tags = (
-            self._keywords.best(words) or ([] if column is None else [self._found_ids[column]])
+            self._keywords.matching(words) or ([] if column is None else [self._found_ids[column]])
             for words, column in zip(sentences, self._lda.likeliest(sentences), strict=True)
         )
         return [list(islice(tags, len(passages))) for passages in batch]

@@ -51,4 +51,4 @@ def rate(passages: Sequence[ScoredPassage]) -> Verdict:
         mixed = min(felt) < 0 < max(felt)
         topics.append(TopicScore(topic, stars(average), average, len(positions), mixed))
     # The paper rates no whole review, and Eq. 4 would put every one near the middle.
-    return Verdict(3 + 2 * fmean(sentiments), topics)
+    return Verdict(round(3 + 2 * fmean(sentiments), 3), topics)

@@ -46,7 +46,7 @@ class LdaTagger:
 
 
 class KeywordTagger:
-    """For given topics, which the paper does not have: the topic whose seed words occur most."""
+    """For given topics, which the paper does not have: each one with a seed in the sentence."""
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._phrases = {
@@ -55,16 +55,15 @@ class KeywordTagger:
             if topic.seeds
         }
 
-    def best(self, words: str) -> list[str]:
-        """Several topics only when they tie."""
+    def matching(self, words: str) -> list[str]:
         sentence = _stemmed(words) if self._phrases else ""
-        counts = {
-            topic: sum(map(sentence.count, phrases)) for topic, phrases in self._phrases.items()
-        }
-        most = max(counts.values(), default=0)
-        return [topic for topic, count in counts.items() if count == most > 0]
+        return [
+            topic
+            for topic, phrases in self._phrases.items()
+            if any(phrase in sentence for phrase in phrases)
+        ]
 
 
 def _stemmed(words: str) -> str:
-    # Spaces on both sides make a search match whole words, also the same one twice running.
-    return "".join(f" {stem(word)} " for word in words.lower().split()) or "\n"
+    # With a space on both sides, a search matches whole words only.
+    return f" {' '.join(map(stem, words.lower().split()))} "
