@@ -38,6 +38,22 @@ def test_praise_and_complaint_columns_are_both_the_text(read):
     assert column(read(content), "text") == ["Kind staff\nCold room", "Good bed"]
 
 
+def test_a_databases_id_gives_way_to_the_reviews(read):
+    [record] = read(*json_lines({"_id": {"$oid": "5f"}, "id": 7, "text": "ok"}))
+    assert record["review_id"] == "7"
+
+
+def test_a_count_of_comments_is_not_the_text(read):
+    assert column(read("comments,review\n3,Good bed\n"), "text") == ["Good bed"]
+
+
+def test_a_title_that_names_the_product_is_not_rated(read):
+    films = "title,text\n" + "A Wonderful Day,Dull\nThe Awful Truth,Funny\n" * 10
+    assert set(column(read(films), "text")) == {"Dull", "Funny"}
+    shop = "title,text\nBroke,In a week\n" + "Five Stars,Nice\n" * 20
+    assert set(column(read(shop), "text")) == {"Broke\nIn a week", "Nice"}
+
+
 def test_other_columns_are_passed_on_only_when_kept(read):
     content = "id,Reviewer Name,Country,text\n1,Reviewer 1,NZ,ok\n"
     assert read(content) == [{"review_id": "1", "text": "ok"}]

@@ -14,7 +14,7 @@ from topicstars_services.files.source import Source
 if TYPE_CHECKING:
     from topicstars.model import Model
 
-_OUTPUTS: Final = (".jsonl", ".ndjson", ".json", ".csv", ".xlsx", ".jsonl.gz", ".csv.gz")
+_OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".jsonl.gz", ".csv.gz")
 
 
 @click.command()

@@ -9,6 +9,7 @@ from topicstars_services.files.names import NAMES, TEXT_HALVES, fold, text_names
 from topicstars_services.files.rows import Row, is_blank
 from topicstars_services.files.source import DateOrder, Source, UnreadableFile
 from topicstars_services.files.stars import StarsSurvey
+from topicstars_services.files.titles import TitleSurvey
 
 _MOST_NAMES_SHOWN: Final = 30
 _LONGEST_NAME_SHOWN: Final = 40
@@ -72,6 +73,7 @@ class _Survey:
         self.dates = {name: DateSurvey() for name in candidates("date")}
         self.stars = {name: StarsSurvey() for name in candidates("stars")}
         self._filled: set[str] = set()
+        self._titles = TitleSurvey()
         self._texts = text_names(source.columns)
 
     def add(self, row: Row) -> None:
@@ -79,7 +81,7 @@ class _Survey:
         for spelling, value in row.cells.items():
             name = fold(spelling)
             self.spellings.setdefault(name, spelling)
-            if not is_blank(value) and isinstance(value, dict) == (name == "metadata"):
+            if self._suits(name, value):
                 filled[name] = value
         self._filled.update(filled)
         for name in filled.keys() & self.dates.keys():
@@ -88,6 +90,8 @@ class _Survey:
         if not self._texts.isdisjoint(filled):
             for name in filled.keys() & self.stars.keys():
                 self.stars[name].add(filled[name])
+        if "title" in filled:
+            self._titles.add(str(filled["title"]))
 
     def find(self, role: str, spellings: tuple[str, ...]) -> list[str]:
         if len(spellings) > 1 and role not in ("text", "keep"):
@@ -98,7 +102,7 @@ class _Survey:
         return list(map(fold, spellings))
 
     def best(self, role: str, taken: set[str]) -> list[str]:
-        usable = self._filled - taken
+        usable = self._filled - taken - ({"title"} if self._titles.are_labels else set())
         names = [name for name in NAMES[role] if name in usable]
         if role == "text" and not names:
             halves = [name for name in TEXT_HALVES if name in usable]
@@ -112,6 +116,12 @@ class _Survey:
     def listing(self) -> str:
         shown = list(self.spellings.values())[:_MOST_NAMES_SHOWN]
         return ", ".join(repr(name[:_LONGEST_NAME_SHOWN]) for name in shown)
+
+    def _suits(self, name: str, value: object) -> bool:
+        if name in self._texts:
+            # A column of "comments" may only count them.
+            return isinstance(value, str) and any(map(str.isalpha, value))
+        return not is_blank(value) and isinstance(value, dict) == (name == "metadata")
 
     def _date_rank(self, name: str) -> tuple[bool, bool, bool]:
         dates, most = self.dates[name], max(other.readable for other in self.dates.values())

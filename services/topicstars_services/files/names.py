@@ -18,7 +18,7 @@ NAMES: Final = {
     "text": _of_review("text body content comments comment")
     + _plain("review reviews customerreview feedback verbatim message"),
     "title": _of_review("summary headline heading title"),
-    "id": _of_review("id") + _plain("commentid feedbackid"),
+    "id": _of_review("id") + _plain("commentid feedbackid _id"),
     "item": _plain(
         "itemid listingid productid asin parentasin businessid hotelid propertyid placeid "
         "locationid appid packagename sku item listing product productname producttitle hotel "
@@ -50,7 +50,9 @@ _ALL_NAMES: Final = frozenset(TEXT_HALVES).union(*NAMES.values())
 @lru_cache(maxsize=10_000)
 def fold(name: str) -> str:
     """One spelling for "Review Text", "review_text" and "reviewText"."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
+    # A database's own "_id" often stands beside the review's "id".
+    return f"_{plain}" if name.startswith("_") else plain
 
 
 def text_names(chosen: Mapping[str, tuple[str, ...]]) -> set[str]:

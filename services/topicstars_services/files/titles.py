@@ -7,6 +7,23 @@ from topicstars_services.files.stars import read_stars
 
 _WORD: Final = re.compile(r"\w+")
 _ELLIPSES: Final = ("...", "…")
+_TITLES_SURVEYED: Final = 5_000
+_USES_OF_A_LABEL: Final = 8
+
+
+class TitleSurvey:
+    """A column called just "title" may name a film or a book, and then it repeats."""
+
+    def __init__(self) -> None:
+        self._titles: list[int] = []
+
+    def add(self, title: str) -> None:
+        if len(self._titles) < _TITLES_SURVEYED and not read_stars(title):
+            self._titles.append(hash(title))
+
+    @property
+    def are_labels(self) -> bool:
+        return len(self._titles) > _USES_OF_A_LABEL * len(set(self._titles))
 
 
 def with_title(title: str, body: str) -> str:
