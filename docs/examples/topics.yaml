@@ -1,0 +1,3 @@
+location: [location, walk, station]
+cleanliness: [clean, dirty, filthy, smell]
+host: [host, staff, reply]
