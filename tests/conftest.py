@@ -1,21 +1,19 @@
 """One real Kafka, one real MongoDB and one trained model serve the whole run."""
 
-import csv
 import os
-from importlib.resources import files
 from uuid import uuid4
 
 import pytest
 from hypothesis import settings
 
 from tests.support.servers import running_kafka, running_mongo
-from topicstars.intake import parse_review
-from topicstars.ordering import Arrival
+from topicstars.training import train
+from topicstars_services.files.reader import open_reviews
+from topicstars_services.files.source import SAMPLE, Source
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
-SAMPLE = files("topicstars_services") / "files" / "sample.csv"
 SAMPLE_TOPICS = {
     "location": ["location", "walk", "station", "neighborhood"],
     "cleanliness": ["clean", "dirty", "smell", "dust"],
@@ -88,15 +86,12 @@ def shared_data(pytestconfig):
 
 @pytest.fixture(scope="session")
 def sample_reviews():
-    with SAMPLE.open(encoding="utf-8", newline="") as sample:
-        rows = [row | {"stars": int(row["stars"])} for row in csv.DictReader(sample)]
-    return [parse_review(row, Arrival(offset=offset)) for offset, row in enumerate(rows)]
+    with open_reviews(Source(SAMPLE)) as sample:
+        return list(sample.reviews())
 
 
 @pytest.fixture(scope="session")
 def sample_model(sample_reviews):
-    from topicstars.training import train
-
     return train(sample_reviews, SAMPLE_TOPICS)
 
 
