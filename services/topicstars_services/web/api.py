@@ -1,0 +1,203 @@
+"""The JSON API. The docstrings are its reference."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated, Any, Final
+
+import orjson
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from topicstars.errors import InvalidReview
+from topicstars.events import Rated
+from topicstars.intake import MAX_TEXT_CHARACTERS, RawReview, decode_review
+from topicstars.ordering import Arrival
+from topicstars_services.store.trainer_status import TrainerStatus
+from topicstars_services.stream.status import StreamStatus
+from topicstars_services.web.backend import Edited
+from topicstars_services.web.dependencies import TheBackend, TheCorpus
+from topicstars_services.web.errors import NotFound, Refusal
+from topicstars_services.web.export import csv_chunks
+from topicstars_services.web.figures import profiles
+from topicstars_services.web.figures.profiles import ItemProfile, Overview, PeriodChoice
+from topicstars_services.web.figures.ranking import ItemList, ItemQuery, list_items
+from topicstars_services.web.search import (
+    ReviewFilter,
+    ReviewList,
+    ReviewQuery,
+    list_reviews,
+    matching,
+)
+from topicstars_services.web.topics import TopicEdit, TopicEntry, list_topics
+from topicstars_services.web.versions import VersionEntry, history
+
+MOST_REVIEWS_A_POST: Final = 1000
+STALLED_CLIENT_SECONDS: Final = 60
+
+_RAW_REVIEW: Final = RawReview.model_json_schema()
+_POSTED_REVIEWS: Final = {
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": {"anyOf": [_RAW_REVIEW, {"type": "array", "items": _RAW_REVIEW}]}
+        }
+    },
+}
+
+router = APIRouter(prefix="/api")
+
+
+class ItemChoice(PeriodChoice):
+    id: str = Field(description="The item's id.")
+
+
+class Trial(BaseModel):
+    text: str = Field(max_length=MAX_TEXT_CHARACTERS, description="The review to rate.")
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    accepted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """The answer with any status from 400 up."""
+
+    detail: str
+
+
+@router.get("/overview")
+async def overview(corpus: TheCorpus, choice: Annotated[PeriodChoice, Query()]) -> Overview:
+    """What got worse or better, each topic's stars, the trend, and the best and worst items."""
+    return await profiles.overview(corpus, choice)
+
+
+@router.get("/items")
+async def items(corpus: TheCorpus, query: Annotated[ItemQuery, Query()]) -> ItemList:
+    """Items, ranked by any topic. Those with under three mentions come last, with no stars."""
+    return list_items(corpus, query)
+
+
+@router.get("/item")
+async def item(corpus: TheCorpus, choice: Annotated[ItemChoice, Query()]) -> ItemProfile:
+    """One item's stars per topic beside the average of all items, with praise and complaints."""
+    return await profiles.item_profile(corpus, choice.id, choice)
+
+
+@router.get("/reviews")
+async def reviews(
+    backend: TheBackend, corpus: TheCorpus, query: Annotated[ReviewQuery, Query()]
+) -> ReviewList:
+    """Rated reviews that pass every filter given, newest first."""
+    return await list_reviews(corpus, backend.mirror.words, query)
+
+
+@router.get("/reviews.csv", response_class=StreamingResponse)
+async def export(
+    backend: TheBackend, corpus: TheCorpus, wanted: Annotated[ReviewFilter, Query()]
+) -> StreamingResponse:
+    """All the reviews that pass the filters, as CSV: a row a review, and a column a topic."""
+    return StreamingResponse(
+        csv_chunks(corpus, matching(corpus, backend.mirror.words, wanted)),
+        media_type="text/csv",
+        headers={"Content-Disposition": 'attachment; filename="reviews.csv"'},
+    )
+
+
+@router.get("/review")
+async def review(
+    corpus: TheCorpus, review_id: Annotated[str, Query(alias="id", description="The review's id.")]
+) -> Rated:
+    """One review's latest result, under today's topic names, merges and hiding."""
+    if not (found := await corpus.read([review_id])):
+        raise NotFound(f"The review {review_id!r} is unknown, erased or still waiting to be rated.")
+    return found[0]
+
+
+@router.post(
+    "/reviews", status_code=HTTPStatus.ACCEPTED, openapi_extra={"requestBody": _POSTED_REVIEWS}
+)
+async def publish(backend: TheBackend, request: Request) -> Receipt:
+    """Publishes, edits or erases one review or a list of up to 1,000.
+
+    Answers once Kafka has them all. If one is invalid, none is sent. After a 503, send them again.
+    """
+    records = _valid_records(await request.body())
+    await backend.publish(records)
+    return Receipt(len(records))
+
+
+@router.post("/try")
+async def try_review(backend: TheBackend, trial: Trial) -> Rated:
+    """Rates a text with the active model, and stores nothing."""
+    return await backend.try_review(trial.text)
+
+
+@router.get("/topics")
+async def topics(corpus: TheCorpus) -> list[TopicEntry]:
+    """The active model's topics, with their top words and example passages."""
+    return await list_topics(corpus)
+
+
+@router.patch("/topics")
+async def edit_topics(backend: TheBackend, edit: TopicEdit) -> Edited:
+    """Renames, merges or hides topics, by activating a new model version."""
+    return await backend.edit_topics(edit)
+
+
+@router.get("/models")
+async def models(backend: TheBackend, corpus: TheCorpus) -> list[VersionEntry]:
+    """The latest 50 model versions, newest first, and what changed in each."""
+    return history(await backend.registry.versions(), corpus.catalogue.version)
+
+
+@router.get("/status")
+async def status(backend: TheBackend) -> StreamStatus:
+    """Workers and lag of each stage, the announced model, and the number of dead letters."""
+    return await backend.stream_status()
+
+
+@router.get("/trainer")
+async def trainer(backend: TheBackend) -> TrainerStatus | None:
+    """What the trainer is doing or waiting for; null if none has run."""
+    return await backend.trainer_status()
+
+
+@router.get("/live", response_class=EventSourceResponse)
+async def live(backend: TheBackend) -> EventSourceResponse:
+    """Server-sent events: `rated` for each result or erasure as it is stored.
+
+    A client that falls 1,000 behind gets `missed`, with the number that it lost.
+    """
+
+    async def events() -> AsyncIterator[ServerSentEvent]:
+        async for news in backend.mirror.feed.listen():
+            if not news.events:
+                yield ServerSentEvent(comment="listening")
+            if news.missed:
+                yield ServerSentEvent(news.missed, event="missed")
+            for event in map(backend.mirror.catalogue.present, news.events):
+                yield ServerSentEvent(orjson.dumps(event).decode(), event="rated")
+
+    return EventSourceResponse(events(), send_timeout=STALLED_CLIENT_SECONDS)
+
+
+def _valid_records(body: bytes) -> list[dict[str, Any]]:
+    """Checked as the cleaner will check them, so that what is accepted is never dead-lettered."""
+    try:
+        posted = orjson.loads(body)
+    except orjson.JSONDecodeError as error:
+        raise Refusal(f"The body is not JSON: {error}") from None
+    records = posted if isinstance(posted, list) else [posted]
+    if len(records) > MOST_REVIEWS_A_POST:
+        raise Refusal(f"Post at most {MOST_REVIEWS_A_POST:,} reviews at a time.")
+    for position, record in enumerate(records, 1):
+        try:
+            decode_review(orjson.dumps(record), Arrival())
+        except (InvalidReview, orjson.JSONEncodeError) as error:
+            raise Refusal(f"Review {position}: {error}. None was sent.") from None
+    return records

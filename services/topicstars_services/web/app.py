@@ -1,0 +1,72 @@
+"""The application: its routes, its limits, and how a failure is shown."""
+
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Final
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pymongo.errors import ConnectionFailure
+from starlette.exceptions import HTTPException
+
+from topicstars.errors import InvalidModel, TopicstarsError
+from topicstars_services.kafka.clients import KafkaUnavailable
+from topicstars_services.web import api, pages
+from topicstars_services.web.backend import Backend
+from topicstars_services.web.errors import NotFound, Unavailable
+from topicstars_services.web.mirror import MONGO_IS_DOWN
+
+MAX_BODY_BYTES: Final = 4_000_000
+_RETRY_SECONDS: Final = "3"
+
+
+def create_app(backend: Backend) -> FastAPI:
+    failures = (TopicstarsError, RequestValidationError, HTTPException, ConnectionFailure)
+    app = FastAPI(
+        title="topicstars",
+        summary="Star ratings per topic for online reviews.",
+        version=version("topicstars"),
+        # FastAPI's own reference pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+        exception_handlers=dict.fromkeys(failures, _explain),
+    )
+    app.state.backend = backend
+    app.include_router(api.router, responses={"default": {"model": api.Problem}})
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    status, detail = _describe(error)
+    response: Response
+    if request.url.path.startswith(("/api/", "/live/")):
+        response = JSONResponse({"detail": detail})
+    else:
+        response = pages.page("problem", status=status, detail=detail)
+    response.status_code = status
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response.headers["Retry-After"] = _RETRY_SECONDS
+    return response
+
+
+def _describe(error: Exception) -> tuple[HTTPStatus, str]:
+    match error:
+        case HTTPException():
+            return HTTPStatus(error.status_code), error.detail
+        case RequestValidationError():
+            fault = error.errors()[0]
+            place = ".".join(map(str, fault["loc"]))
+            return HTTPStatus.UNPROCESSABLE_ENTITY, f"{place}: {fault['msg']}"
+        case NotFound():
+            return HTTPStatus.NOT_FOUND, str(error)
+        case ConnectionFailure():
+            return HTTPStatus.SERVICE_UNAVAILABLE, MONGO_IS_DOWN
+        case Unavailable() | KafkaUnavailable() | InvalidModel():
+            return HTTPStatus.SERVICE_UNAVAILABLE, str(error)
+        case _:
+            return HTTPStatus.UNPROCESSABLE_ENTITY, str(error)

@@ -1,0 +1,103 @@
+"""What the web service asks of Kafka, the registry and the active model."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Any, Final, TypeVar
+
+from aiokafka import AIOKafkaProducer
+
+from topicstars.events import Rated
+from topicstars.intake import parse_review
+from topicstars.model import Model
+from topicstars.ordering import Arrival
+from topicstars.stages import run_all
+from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
+from topicstars_services.lifecycle.announcing import announce_active
+from topicstars_services.settings import KafkaSettings
+from topicstars_services.store.connection import Database
+from topicstars_services.store.registry import Registry
+from topicstars_services.store.trainer_status import TrainerStatus, read_trainer_status
+from topicstars_services.stream.intake import publish_reviews
+from topicstars_services.stream.status import StreamStatus, read_status
+from topicstars_services.web.errors import Unavailable
+from topicstars_services.web.mirror import Mirror
+from topicstars_services.web.topics import TopicEdit
+
+_KAFKA_SECONDS: Final = 10
+_STATUS_SECONDS: Final = 2
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    """If Kafka is down, `announced` is false, and workers hear of the version from the trainer."""
+
+    model_version: str
+    announced: bool
+
+
+class Backend:
+    """Connects to Kafka only when a request needs it. `resources` closes the connection."""
+
+    def __init__(self, database: Database, kafka: KafkaSettings, resources: AsyncExitStack) -> None:
+        self.mirror = Mirror(database)
+        self.registry = Registry(database)
+        self._database = database
+        self._kafka = kafka
+        self._resources = resources
+        self._producer: AIOKafkaProducer | None = None
+        self._connecting = asyncio.Lock()
+        self._model: Model | None = None
+        self._rating = asyncio.Lock()
+        self._status: asyncio.Task[StreamStatus] | None = None
+        self._status_expires = 0.0
+
+    async def publish(self, reviews: Sequence[Mapping[str, Any]]) -> None:
+        """Returns only once Kafka has them all."""
+        producer = await _in_time(self._connected_producer())
+        await _in_time(publish_reviews(producer, self._kafka.topics, reviews))
+
+    async def try_review(self, text: str) -> Rated:
+        review = parse_review({"review_id": "trial", "text": text}, Arrival())
+        if not (version := (await self.mirror.corpus()).catalogue.version):
+            raise Unavailable("No model is active yet, so nothing can be rated.")
+        async with self._rating:
+            if not self._model or self._model.version != version:
+                self._model = await self.registry.load(version)
+            return (await asyncio.to_thread(run_all, [review], self._model))[0]
+
+    async def edit_topics(self, edit: TopicEdit) -> Edited:
+        active = await self.registry.edit(**edit.model_dump())
+        try:
+            await _in_time(announce_active(self.registry, self._kafka))
+        except KafkaUnavailable:
+            return Edited(active["version"], announced=False)
+        return Edited(active["version"], announced=True)
+
+    async def stream_status(self) -> StreamStatus:
+        """All who ask within a moment share one reading."""
+        if not self._status or time.monotonic() > self._status_expires:
+            self._status = asyncio.create_task(_in_time(read_status(self._kafka)))
+            self._status_expires = time.monotonic() + _STATUS_SECONDS
+        return await asyncio.shield(self._status)
+
+    async def trainer_status(self) -> TrainerStatus | None:
+        return await read_trainer_status(self._database)
+
+    async def _connected_producer(self) -> AIOKafkaProducer:
+        async with self._connecting:
+            if not self._producer:
+                opening = open_producer(self._kafka, self._kafka.topics.raw)
+                self._producer = await self._resources.enter_async_context(opening)
+        return self._producer
+
+
+async def _in_time(call: Awaitable[T]) -> T:
+    try:
+        return await asyncio.wait_for(call, _KAFKA_SECONDS)
+    except TimeoutError:
+        raise KafkaUnavailable(f"Kafka did not answer within {_KAFKA_SECONDS} seconds") from None

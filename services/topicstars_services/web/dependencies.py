@@ -1,0 +1,23 @@
+"""What FastAPI hands to the API's calls and to the pages."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from topicstars_services.web.backend import Backend
+from topicstars_services.web.figures.corpus import Corpus
+
+
+async def backend_of(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+TheBackend = Annotated[Backend, Depends(backend_of)]
+
+
+async def _corpus(backend: TheBackend) -> Corpus:
+    return await backend.mirror.corpus()
+
+
+TheCorpus = Annotated[Corpus, Depends(_corpus)]

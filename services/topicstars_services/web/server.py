@@ -1,0 +1,72 @@
+"""Runs the web service until it is stopped."""
+
+import asyncio
+import signal
+import socket
+from contextlib import AsyncExitStack
+from typing import Final
+
+import structlog
+import uvicorn
+import uvloop
+
+from topicstars_services.monitoring.health import Health, start_monitoring
+from topicstars_services.settings import InvalidSettings, KafkaSettings
+from topicstars_services.store.connection import connect
+from topicstars_services.store.settings import MongoSettings
+from topicstars_services.web.app import create_app
+from topicstars_services.web.backend import Backend
+from topicstars_services.web.guard import Guard
+from topicstars_services.web.settings import WebSettings
+
+_SHUTDOWN_SECONDS: Final = 12
+
+log = structlog.get_logger()
+
+
+def serve() -> None:
+    web, kafka, mongo = WebSettings(), KafkaSettings(), MongoSettings()
+    with _listen(web) as listener:
+        uvloop.run(_serve(listener, web, kafka, mongo, start_monitoring("web")))
+
+
+def _listen(web: WebSettings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in web.web_host else socket.AF_INET
+    try:
+        return socket.create_server((web.web_host, web.web_port), family=family)
+    except OSError as error:
+        raise InvalidSettings(
+            f"cannot listen at {web.url}: {error.strerror}. "
+            "Change TOPICSTARS_WEB_PORT or TOPICSTARS_WEB_HOST"
+        ) from None
+
+
+async def _serve(
+    listener: socket.socket,
+    web: WebSettings,
+    kafka: KafkaSettings,
+    mongo: MongoSettings,
+    health: Health,
+) -> None:
+    async with connect(mongo) as database, AsyncExitStack() as resources:
+        backend = Backend(database, kafka, resources)
+        token = web.web_token.get_secret_value() if web.web_token else None
+        config = uvicorn.Config(
+            Guard(create_app(backend), token),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            # Addresses hold the words that users search for.
+            access_log=False,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        server = uvicorn.Server(config)
+        # uvicorn raises the signal again once it has stopped, which would skip our own closing.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, server.handle_exit)
+        # If the mirror fails, the service ends rather than show stale figures.
+        async with asyncio.TaskGroup() as tasks:
+            following = tasks.create_task(backend.mirror.follow(health))
+            log.info("serving the dashboard", url=web.url)
+            await server.serve([listener])
+            following.cancel()

@@ -1,0 +1,67 @@
+"""The web service as a real process, with a client and a way to store results."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from tests.support.waiting import wait_until
+from tests.support.workers import Deployment, Worker
+from topicstars.events import Cleaned, Rated
+from topicstars_services.local.servers import free_port
+from topicstars_services.store.connection import connect
+from topicstars_services.store.reviews import ReviewStore
+
+
+@dataclass
+class Site:
+    deployment: Deployment
+    worker: Worker
+    url: str
+    http: httpx.Client
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self.http.get(path, params=query).raise_for_status().json()
+
+    def store(self, events: Iterable[Cleaned | Rated]) -> None:
+        store(self.deployment, events)
+
+    def count(self, **filters: Any) -> int:
+        return int(self.get("/api/reviews", **filters)["total"])
+
+    def wait_for_count(self, count: int, **filters: Any) -> None:
+        """On a busy machine, a request may not wait long enough for the latest writes."""
+        wait_until(lambda: self.count(**filters) == count, f"{count} reviews with {filters}", 30)
+
+
+@contextmanager
+def running_site(deployment: Deployment, token: str = "") -> Iterator[Site]:
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    worker = deployment.start("web", web_port=port, web_token=token, mongo_timeout_seconds=2)
+    wait_until(lambda: worker.get("/readyz").is_success, "the web service")
+    with httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as http:
+        yield Site(deployment, worker, url, http)
+
+
+def store(deployment: Deployment, events: Iterable[Cleaned | Rated]) -> None:
+    """Writes as the archiver does."""
+
+    async def save() -> None:
+        async with connect(deployment.mongo) as database:
+            reviews = ReviewStore(database)
+            await reviews.create_indexes()
+            await reviews.save(events)
+
+    beside_the_browser(asyncio.run, save())
+
+
+def beside_the_browser(function: Callable[..., object], *arguments: object) -> None:
+    """Playwright keeps an event loop running in this thread, so another needs its own."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(function, *arguments).result()

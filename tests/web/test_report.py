@@ -1,0 +1,78 @@
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.events import HOSTILE, erased, month, rated
+from tests.web.site import beside_the_browser
+from topicstars_services.web.report import Report
+
+BROKEN_LINKS = """[...document.links].map((link) => link.getAttribute("href"))
+    .filter((href) => !document.getElementById(href.slice(1)))"""
+
+
+def write_report(path, model, *batches):
+    with Report(model, title=HOSTILE) as report:
+        for batch in batches:
+            report.add(event | {"model_version": model.version} for event in batch)
+        beside_the_browser(report.write, path)
+    return path
+
+
+def test_the_report_is_one_page_with_the_overview_items_and_examples(page, web_model, tmp_path):
+    worse = month("2025-02", 30, 60, item=HOSTILE, says={"cleanliness": f"😀 {HOSTILE}"})
+    path = write_report(tmp_path / "report.html", web_model, month("2025-01", 1, 60), worse)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+
+    page.goto(path.as_uri())
+
+    finding = page.get_by_role("article").first
+    expect(finding).to_contain_text("▲ Worse Cleanliness")
+    finding.get_by_role("link", name="😀").click()
+    expect(page.locator(":target mark").last).to_have_text(f"😀 {HOSTILE}")
+    page.locator("#items").get_by_role("link", name="flat", exact=True).click()
+    expect(page.locator(":target").get_by_text("1 of 60")).to_be_visible()
+    assert page.evaluate(BROKEN_LINKS) == []
+    assert page.locator("img, script").count() == 0
+    assert requested == [path.as_uri()]
+
+
+def test_edited_and_erased_text_stays_out(web_model, tmp_path):
+    first, second = (rated("a", host=1, says={"host": words}) for words in ("Before.", "After."))
+    gone = rated("b", host=1, says={"host": "Secret."})
+
+    path = write_report(tmp_path / "r.html", web_model, [first, gone], [second, erased("b"), first])
+
+    html = path.read_text()
+    assert ["After." in html, "Before." in html, "Secret." in html] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("events", "says"),
+    [([], "0 reviews"), ([rated(item=None, day=None, host=5)], "No rated review has a date")],
+)
+def test_a_file_with_little_in_it_still_gets_a_report(web_model, tmp_path, events, says):
+    assert says in write_report(tmp_path / "report.html", web_model, events).read_text()
+
+
+def test_texts_are_not_held_in_memory(web_model):
+    events = (rated(host=5, says={"host": f"{i} " + "word " * 2000}) for i in range(1000))
+
+    with Report(web_model, title="large") as report:
+        tracemalloc.start()
+        report.add(events)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+
+    assert peak < 1_000_000
+
+
+def test_the_report_loads_no_server_or_client():
+    program = "import sys, topicstars_services.web.report; print(*sys.modules)"
+
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+    assert not {"pymongo", "motor", "aiokafka", "faust", "fastapi"} & set(loaded)
