@@ -83,7 +83,7 @@ def test_train_takes_settings_and_groups_themes(folder):
         {"text": MIXED},
         env={"TOPICSTARS_TOPICS": "topics.yaml"},
     )
-    assert re.search(r"Stay +location .* 1 +\d\.\d\d", result.stdout)
+    assert re.search(r"Stay \(location\) .* 1 +\d\.\d\d", result.stdout)
     assert Model.load("new.model").reported_as == dict.fromkeys(TOPICS, "location")
 
 

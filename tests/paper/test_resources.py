@@ -78,6 +78,6 @@ def test_rating_needs_only_the_model_file_and_nltks_data(paper_model, tmp_path):
     ).stdout
     table_1 = re.findall(r"^T\d+ +(?:0\.\d{3}\*\w+ \+ ){9}0\.\d{3}\*\w+$", printed, re.MULTILINE)
     assert len(table_1) == 10
-    assert re.search("Place +T2", printed)
+    assert "Place (T2)" in printed
     passages = json.loads((tmp_path / "o.jsonl").read_text())["passages"]
     assert [passage["sentiment"] > 0 for passage in passages] == [True, False]

@@ -56,14 +56,13 @@ class Summary:
         figures = (
             Column(name, justify="right") for name in ("Mentions", "Mean stars", "Complaints")
         )
-        table = Table("Topic", "Id", "Top words", *figures, box=box.SIMPLE_HEAD, show_edge=False)
+        table = Table("Topic", "Top words", *figures, box=box.SIMPLE_HEAD, show_edge=False)
         shown = [t for t in self._model.topics if self._model.reported_as.get(t.id) == t.id]
         for topic in sorted(shown, key=lambda topic: -self._stars[topic.id].total()):
             stars = self._stars[topic.id]
             mentions = stars.total()
             table.add_row(
-                Text(topic.name),
-                Text(topic.id),
+                Text(_label(topic)),
                 Text(", ".join((topic.words or topic.seeds)[:_TOP_WORDS])),
                 f"{mentions:,}",
                 f"{sum(n * count for n, count in stars.items()) / mentions:.2f}"
@@ -72,6 +71,11 @@ class Summary:
                 f"{(stars[1] + stars[2]) / mentions:.1%}" if mentions else "",
             )
         return table
+
+
+def _label(topic: Topic) -> str:
+    """With the id, which `--theme` takes, unless the name gives it away."""
+    return topic.name if topic.name.lower() == topic.id else f"{topic.name} ({topic.id})"
 
 
 def _as_in_table_1(topic: Topic) -> str:
