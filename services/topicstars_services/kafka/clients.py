@@ -111,10 +111,13 @@ async def read_to_end(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRe
     """Yields batches up to where each partition ends now, leaving later messages unread."""
     ends = await reader.end_offsets(list(reader.assignment()))
     while behind := [p for p, end in ends.items() if await reader.position(p) < end]:
-        for partition, records in (await reader.getmany(*behind, timeout_ms=500)).items():
+        polled = await reader.getmany(*behind, timeout_ms=500)
+        for partition in polled:
             if await reader.position(partition) > ends[partition]:
                 reader.seek(partition, ends[partition])
-            yield [record for record in records if record.offset < ends[partition]]
+        yield [
+            record for p, records in polled.items() for record in records if record.offset < ends[p]
+        ]
 
 
 @asynccontextmanager

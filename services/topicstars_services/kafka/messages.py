@@ -12,13 +12,17 @@ from zlib import crc32
 import orjson
 from aiokafka import AIOKafkaProducer, ConsumerRecord
 
-from topicstars.errors import InvalidReview
+from topicstars.errors import InvalidReview, TopicstarsError
 from topicstars.events import SCHEMA
 from topicstars_services.kafka.clients import Message, deliver
 from topicstars_services.settings import TopicNames
 
 MAX_EVENT_BYTES: Final = 1_000_000
 _PACK_BYTES: Final = 64_000
+
+
+class LaterFormat(TopicstarsError):
+    """No fault of the review, so a run of these stops the stage."""
 
 
 class Record(NamedTuple):
@@ -53,7 +57,7 @@ def decode(record: Record) -> Any:
     """The event that one of our stages wrote."""
     event = orjson.loads(record.value or b"")
     if event["schema"] > SCHEMA:
-        raise NotImplementedError("the event comes from a later release")
+        raise LaterFormat(f"the event has schema {event['schema']}: upgrade this worker")
     return event
 
 

@@ -35,6 +35,7 @@ def create_app(backend: Backend) -> FastAPI:
         exception_handlers=dict.fromkeys(failures, _explain),
     )
     app.state.backend = backend
+    pages.compile_templates()
     app.include_router(api.router, responses={"default": {"model": api.Problem}})
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

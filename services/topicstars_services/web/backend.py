@@ -72,6 +72,7 @@ class Backend:
 
     async def edit_topics(self, edit: TopicEdit) -> Edited:
         active = await self.registry.edit(**edit.model_dump())
+        await self.mirror.read_catalogue()
         try:
             await _in_time(announce_active(self.registry, self._kafka))
         except KafkaUnavailable:

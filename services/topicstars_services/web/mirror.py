@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from typing import Any, Final
 
 import structlog
-from pymongo.errors import PyMongoError
+from pymongo.errors import ConnectionFailure, CursorNotFound
 
 from topicstars.events import Rated
+from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.document import REVIEWS, ReviewDocument, read_rated
@@ -68,7 +69,7 @@ class Mirror:
             ended, self._next_poll_ended = self._next_poll_ended, asyncio.Event()
             try:
                 await self._poll()
-            except PyMongoError as error:
+            except (ConnectionFailure, CursorNotFound) as error:
                 if not self._is_down:
                     log.warning("cannot read MongoDB", error=type(error).__name__)
                 self._is_down = True
@@ -80,6 +81,13 @@ class Mirror:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._is_wanted.wait(), _POLL_SECONDS)
 
+    async def read_catalogue(self) -> None:
+        active = await self._registry.active()
+        if active and active["version"] != self.catalogue.version:
+            versions = {version["_id"]: version for version in await self._registry.versions()}
+            topics = topics_of(versions[active["version"]])
+            self.catalogue = Catalogue(active["version"], topics, yardsticks(versions))
+
     async def _poll(self) -> None:
         now = await server_time(self._database)
         if last := self._polled_at:
@@ -89,7 +97,7 @@ class Mirror:
         else:
             await self._read({})
             log.info("loaded the stored reviews", reviews=len(self._table.reviews))
-        await self._read_catalogue()
+        await self.read_catalogue()
         self._polled_at = now
 
     async def _read_news(self, query: Mapping[str, Any]) -> None:
@@ -104,6 +112,7 @@ class Mirror:
             for document in documents:
                 if self._table.is_news(document["_id"], document["sequence"]):
                     self._add(document)
+            metrics.REVIEWS.labels("web").inc(len(documents))
 
     def _add(self, document: ReviewDocument) -> None:
         if event := read_rated(document):
@@ -115,13 +124,6 @@ class Mirror:
         else:
             row = self._table.clear(document["_id"], document["sequence"], "waiting")
         self.words.add(row, document["text"])
-
-    async def _read_catalogue(self) -> None:
-        active = await self._registry.active()
-        if active and active["version"] != self.catalogue.version:
-            versions = {version["_id"]: version for version in await self._registry.versions()}
-            topics = topics_of(versions[active["version"]])
-            self.catalogue = Catalogue(active["version"], topics, yardsticks(versions))
 
     async def _fetch(self, review_ids: Sequence[str]) -> list[Rated]:
         documents = await self._reviews.find({"_id": {"$in": list(review_ids)}}).to_list(None)

@@ -25,6 +25,12 @@ _LIVE_PAUSE_SECONDS: Final = 1
 router = APIRouter(include_in_schema=False)
 
 
+def compile_templates() -> None:
+    """Otherwise each page's first visitor waits for it."""
+    for name in _TEMPLATES.list_templates():
+        _TEMPLATES.get_template(name)
+
+
 def page(name: str, **context: object) -> HTMLResponse:
     return HTMLResponse(_TEMPLATES.get_template(f"pages/{name}.html").render(context))
 

@@ -15,17 +15,17 @@ import orjson
 from topicstars.atomic import replacing
 from topicstars.events import Rated
 from topicstars.model import Model
-from topicstars_services.web.figures.catalogue import Catalogue
+from topicstars_services.web.figures.catalogue import OVERALL, Catalogue
 from topicstars_services.web.figures.corpus import Corpus
-from topicstars_services.web.figures.profiles import PeriodChoice, item_profile, overview
-from topicstars_services.web.figures.quotes import Quote
+from topicstars_services.web.figures.profiles import Overview, PeriodChoice, item_profile, overview
+from topicstars_services.web.figures.quotes import typical_praise
 from topicstars_services.web.figures.ranking import ItemQuery, list_items
 from topicstars_services.web.figures.table import Table
 from topicstars_services.web.forms import MOST_PER_PAGE
 from topicstars_services.web.rendering import Links, templates
 
 _PROFILED_ITEMS: Final = 10
-_EXAMPLES: Final = 30
+_PRAISING_EXAMPLES: Final = 5
 
 
 class Report:
@@ -63,14 +63,7 @@ class Report:
         figures = await overview(corpus, PeriodChoice())
         items = list_items(corpus, ItemQuery(order="most_reviewed", per_page=MOST_PER_PAGE))
         item_ids = [row.ranked.item_id for row in items.items[:_PROFILED_ITEMS]]
-        changes = figures.comparison.changes if figures.comparison else []
-        quotes = [
-            *(change.quotes for change in changes if change.verdict in ("worse", "better")),
-            *(topic.complaints for topic in figures.topics),
-            *(topic.praise for topic in figures.topics),
-            figures.overall.complaints + figures.overall.praise,
-        ]
-        review_ids = _quoted_reviews(quotes)[:_EXAMPLES]
+        review_ids = await _examples(corpus, figures)
         template = templates(_Anchors(item_ids, review_ids)).get_template("report.html")
         return template.render(
             title=self._title,
@@ -108,5 +101,12 @@ class _Anchors(Links):
         return None
 
 
-def _quoted_reviews(groups: Iterable[list[Quote]]) -> list[str]:
-    return list(dict.fromkeys(quote.review_id for group in groups for quote in group))
+async def _examples(corpus: Corpus, figures: Overview) -> list[str]:
+    """The reviews behind the overview's quotes, and some praise to set beside them."""
+    changes = figures.comparison.changes if figures.comparison else []
+    clear = [change for change in changes if change.verdict in ("worse", "better")]
+    quotes = [quote for change in clear for quote in change.quotes]
+    quotes += [quote for change in changes for quote in change.quotes[:1]]
+    quotes += [quote for each in (figures.overall, *figures.topics) for quote in each.complaints]
+    praise = await typical_praise(corpus, corpus.mentions(OVERALL), _PRAISING_EXAMPLES)
+    return list(dict.fromkeys(quote.review_id for quote in quotes + praise))

@@ -3,7 +3,9 @@
 import asyncio
 import signal
 import socket
-from contextlib import AsyncExitStack
+import time
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 from typing import Final
 
 import structlog
@@ -20,6 +22,7 @@ from topicstars_services.web.guard import Guard
 from topicstars_services.web.settings import WebSettings
 
 _SHUTDOWN_SECONDS: Final = 12
+_STALL_SECONDS: Final = 120
 
 log = structlog.get_logger()
 
@@ -59,14 +62,21 @@ async def _serve(
             # Addresses hold the words that users search for.
             access_log=False,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            callback_notify=partial(_stay_alive, health),
         )
         server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has stopped, which would skip our own closing.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
-        # If the mirror fails, the service ends rather than show stale figures.
-        async with asyncio.TaskGroup() as tasks:
-            following = tasks.create_task(backend.mirror.follow(health))
-            log.info("serving the dashboard", url=web.url)
-            await server.serve([listener])
-            following.cancel()
+        following = asyncio.create_task(backend.mirror.follow(health))
+        # If the mirror fails, the service ends with its error rather than show stale figures.
+        following.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        log.info("serving the dashboard", url=web.url)
+        await server.serve([listener])
+        following.cancel()
+        with suppress(asyncio.CancelledError):
+            await following
+
+
+async def _stay_alive(health: Health) -> None:
+    health.alive_until = time.monotonic() + _STALL_SECONDS

@@ -32,7 +32,6 @@ class TopicEntry:
 
 async def list_topics(corpus: Corpus) -> list[TopicEntry]:
     opinions = {
-        mentions.subject.id: await opinion(corpus, mentions, quotes=1)
-        for mentions in corpus.topic_mentions()
+        mentions.subject.id: await opinion(corpus, mentions) for mentions in corpus.topic_mentions()
     }
     return [TopicEntry(topic, opinions.get(topic.id)) for topic in corpus.catalogue.topics]

@@ -81,11 +81,14 @@ class Catalogue:
         }
 
     def _merged(self, theme: str, parts: Sequence[Rating]) -> Rating:
+        name = self.subjects[theme].name
+        if len(parts) == 1:
+            return {**parts[0], "topic": theme, "name": name}
         stars = [part["stars"] for part in parts]
         disagree = min(stars) <= COMPLAINT_STARS and max(stars) >= PRAISE_STARS
         return {
             "topic": theme,
-            "name": self.subjects[theme].name,
+            "name": name,
             "stars": whole_stars(fmean(stars)),
             "score": fmean(part["score"] for part in parts),
             "mentions": sum(part["mentions"] for part in parts),

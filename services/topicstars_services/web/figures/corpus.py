@@ -98,7 +98,7 @@ class Corpus:
         return [self.catalogue.present(found[key]) for key in review_ids if key in found]
 
     async def read_rows(self, rows: Rows) -> list[Rated]:
-        return await self.read([self.table.reviews.names[row] for row in rows])
+        return await self.read([self.table.reviews.names[row] for row in rows.tolist()])
 
     def _with_topic(self) -> Mask:
         mask = np.zeros(len(self.table.day), bool)

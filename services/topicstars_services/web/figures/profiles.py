@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Final
 
 from pydantic import Field
 
@@ -18,6 +19,8 @@ from topicstars_services.web.figures.summaries import Coverage, Summary, coverag
 from topicstars_services.web.figures.trends import Trend, trend
 from topicstars_services.web.forms import Form
 
+_QUOTES: Final = 2
+
 
 class PeriodChoice(Form):
     unit: Unit | None = Field(None, description="By default, what suits the dates.")
@@ -26,12 +29,14 @@ class PeriodChoice(Form):
 
 
 @dataclass(frozen=True, slots=True)
-class Opinion:
-    """What reviews say of one subject."""
-
+class Standing:
     summary: Summary
-    praise: list[Quote]
     complaints: list[Quote]
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion(Standing):
+    praise: list[Quote]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +52,8 @@ class Overview:
 
     model_version: str | None
     coverage: Coverage
-    overall: Opinion
-    topics: list[Opinion]
+    overall: Standing
+    topics: list[Standing]
     rankings: list[Extremes]
     comparison: Comparison | None
     trend: Trend | None
@@ -69,7 +74,10 @@ async def overview(corpus: Corpus, choice: PeriodChoice) -> Overview:
     everything = [corpus.mentions(OVERALL), *corpus.topic_mentions()]
     covered = coverage(corpus)
     rankings = [ranking for each in everything if (ranking := extremes(corpus, each)).best]
-    overall, *topics = [await opinion(corpus, mentions, quotes=1) for mentions in everything]
+    overall, *topics = [
+        Standing(summarise(mentions), await typical_complaints(corpus, mentions, _QUOTES))
+        for mentions in everything
+    ]
     over_time = await _over_time(corpus, everything, covered.dates, choice)
     return Overview(corpus.catalogue.version, covered, overall, topics, rankings, *over_time)
 
@@ -83,19 +91,19 @@ async def item_profile(corpus: Corpus, item_id: str, choice: PeriodChoice) -> It
     for of_all in [corpus.mentions(OVERALL), *corpus.topic_mentions()]:
         mentions = of_all.where(is_own.take(of_all.row))
         if mentions or mentions.subject is OVERALL:
-            said = await opinion(corpus, mentions, quotes=2)
+            said = await opinion(corpus, mentions)
             average = summarise(of_all).stars
-            opinions.append(ItemOpinion(said.summary, said.praise, said.complaints, average))
+            opinions.append(ItemOpinion(said.summary, said.complaints, said.praise, average))
             own.append(mentions)
     over_time = await _over_time(corpus, own, covered, choice)
     return ItemProfile(item_id, len(days), Span.of(days), opinions[0], opinions[1:], *over_time)
 
 
-async def opinion(corpus: Corpus, mentions: Mentions, quotes: int) -> Opinion:
+async def opinion(corpus: Corpus, mentions: Mentions) -> Opinion:
     return Opinion(
         summarise(mentions),
-        await typical_praise(corpus, mentions, quotes),
-        await typical_complaints(corpus, mentions, quotes),
+        await typical_complaints(corpus, mentions, _QUOTES),
+        await typical_praise(corpus, mentions, _QUOTES),
     )
 
 

@@ -33,7 +33,7 @@ async def typical_praise(corpus: Corpus, mentions: Mentions, count: int) -> list
 
 
 async def _typical(corpus: Corpus, mentions: Mentions, sign: int, count: int) -> list[Quote]:
-    """Of the latest reviews' passages: clear, on one topic, and in words that the others use."""
+    """Of the latest reviews' passages: clear, short, on one topic, and in words that the others use."""
     events = await corpus.read_rows(newest(mentions.row, mentions.day, 0, _CANDIDATES))
     candidates = {
         _excerpt(event, passage): (event, passage)
@@ -48,7 +48,8 @@ async def _typical(corpus: Corpus, mentions: Mentions, sign: int, count: int) ->
         shared = sum(uses[word] > 1 for word in words[text]) / max(len(words[text]), _ENOUGH_WORDS)
         telling = min(len(words[text]) / _ENOUGH_WORDS, 1)
         focused = 1 / max(len(passage["topics"]), 1)
-        return 2 * sign * passage["sentiment"] + focused + shared + telling
+        length = len(text) / _MOST_CHARACTERS
+        return 2 * sign * passage["sentiment"] + focused + shared + telling - length
 
     best = sorted(candidates, key=merit, reverse=True)[:count]
     return [_quote(text, *candidates[text]) for text in best]

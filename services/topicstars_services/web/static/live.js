@@ -41,6 +41,7 @@ function watchArrivals() {
       : "Listening. Publish reviews, and they appear here.";
   };
   source.onerror = () => {
+    cards.replaceChildren();
     byId("arrivals").textContent = "The connection is lost. Trying again…";
   };
 }
