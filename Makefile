@@ -3,6 +3,8 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+# Nothing is compiled at install, so without its cache every worker would take seconds to start.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo up test lint schemas constraints
 

@@ -10,7 +10,8 @@ import click
 import psutil
 
 from tests.web.site import Site, running_site, store
-from tools.stream.lab import open_lab, read_albany
+from tools.measure.data import data_argument, model_option, read_albany
+from tools.stream.lab import open_lab
 from topicstars.api import rate, train
 from topicstars.events import Rated
 from topicstars.model import Model
@@ -27,8 +28,8 @@ _TOPIC_MEANS: Final[list[dict[str, Any]]] = [
 
 
 @click.command()
-@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--model", "model_path", type=Path, help="A model of Albany, to save training one.")
+@data_argument
+@model_option
 def main(data_folder: Path, model_path: Path | None) -> None:
     """Time every page and call of the web service with 273,550 stored reviews."""
     records = read_albany(data_folder)

@@ -112,7 +112,7 @@ def parse_review(record: object, arrival: Arrival) -> Review:
         "review_id": str(raw.review_id),
         "item_id": None if raw.item_id in (None, "") else str(raw.item_id),
         "text": raw.text or "",
-        "created_at": raw.created_at and raw.created_at.isoformat().replace("+00:00", "Z"),
+        "created_at": raw.created_at.isoformat().replace("+00:00", "Z") if raw.created_at else None,
         "stars": raw.stars,
         "stars_max": raw.stars_max or 5,
         "metadata": raw.metadata or {},

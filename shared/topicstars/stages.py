@@ -30,7 +30,8 @@ def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> 
             "reason": event["reason"],
             "language": event["language"],
             "model_version": model.version if model and event["status"] != "deleted" else None,
-            "activation": activation,
+            # An erasure is the same event under every model.
+            "activation": 0 if event["status"] == "deleted" else activation,
             "passages": [
                 {**passage, "topics": list({shown[t]: None for t in topics if t in shown})}
                 for passage, topics in zip(passages, passage_tags, strict=True)

@@ -32,7 +32,7 @@ def train(
     Raises TooFewReviews, InvalidTopics and MissingResource.
     """
     options, progress = options or TrainingOptions(), progress or (lambda step: None)
-    seeds = check_seeds(topics.items()) if topics else None
+    seeds = check_seeds(topics.items()) if topics else {}
     progress("Sampling and cleaning reviews")
     sample = stages.clean(sample_reviews(reviews, options.sample_size))
     cleaned = [event for event in sample if not event["status"]]
@@ -42,13 +42,10 @@ def train(
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"
         )
     if options.method == "paper":
-        from topicstars.paper.training import fit as fit_paper
-
-        model = fit_paper(cleaned, seeds, options, progress)
+        from topicstars.paper.training import fit
     else:
         from topicstars.default.training import fit
-
-        model = fit(cleaned, seeds or {}, options, previous, progress)
+    model = fit(cleaned, seeds, options, previous, progress)
     if previous:
         model = replace(model, topics=carry_edits(model.topics, previous.topics))
     quality = assess(model, [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]])

@@ -12,6 +12,7 @@ from confluent_kafka.admin import AdminClient
 
 from tests.conftest import SAMPLE_TOPICS
 from tests.lifecycle.helpers import EAGER, Site, raw, review
+from tests.support.audit import agree
 from tests.support.clients import Subscriber, client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import STAGES, TOPICSTARS
@@ -34,9 +35,8 @@ def site(running, sample_model):
     running.drain()
     running.database.reviews.delete_many({})
     yield running
-    for worker in running.workers:
-        if worker.name == "trainer":
-            worker.stop()
+    for trainer in [worker for worker in running.workers if worker.name == "trainer"]:
+        running.remove(trainer)
 
 
 @pytest.fixture
@@ -127,16 +127,14 @@ def test_rerate_resumes_and_keeps_one_batch_ahead_of_live_reviews(
     for document in site.database.reviews.find({"_id": {"$ne": "live"}}):
         old = before[document["_id"]]
         assert (document["model_version"], document["revision"]) == (new, old["revision"])
-        assert (document["status"], document["passages"]) == (
-            old["status"],
-            [pytest.approx(passage, abs=0.01) for passage in old["passages"]],
-        )
+        assert document["status"] == old["status"]
+        assert agree(document["passages"], old["passages"])
 
 
 def test_a_backlog_is_not_sent_again_but_reviews_whose_messages_expired_are(
     site, subscriber, sample_reviews
 ):
-    site["tagger"].stop()
+    site.remove(site["tagger"])
     publish(site.kafka, raw(sample_reviews[:30], "expired"))
     site.drain(["cleaner", "archiver"])
     admin = AdminClient(client_config(site.kafka))
@@ -150,7 +148,7 @@ def test_a_backlog_is_not_sent_again_but_reviews_whose_messages_expired_are(
 
     trainer = site.start("trainer", **EAGER)
     assert trainer.wait_for_log("waiting for a backlog to pass")["stage"] == "tagger"
-    site["tagger"].start()
+    site.start("tagger")
     site.wait_for_ratings(60)
     sent = wait_until(lambda: trainer.metric("topicstars_reviews_total"), "the trainer's count")
     site.drain()

@@ -75,7 +75,7 @@ class Up(Process):
 
     def stored_ratings(self):
         with MongoClient(self.env["TOPICSTARS_MONGO"]) as client:
-            return client.topicstars.reviews.count_documents({"rated": {"$type": "object"}})
+            return client.topicstars.reviews.count_documents({"rated": True})
 
     def leftovers_after(self, number):
         children = self.descendants()

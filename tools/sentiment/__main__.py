@@ -56,7 +56,7 @@ def _build_network(corpora: Corpora, work: Path, epochs: int) -> None:
 
     def epoch(number: int) -> list[examples.Example]:
         chance = random.Random(number)
-        mix = [*taught, *single_words, *examples.made_up(number)]
+        mix = [*taught, *single_words, *examples.made_up(number), *examples.from_statements()]
         mix += chance.sample(starred, _STARRED_AN_EPOCH)
         mix += chance.sample(pros_and_cons, _PROS_AND_CONS_AN_EPOCH)
         return chance.sample(mix, len(mix))

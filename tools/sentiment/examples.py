@@ -19,6 +19,7 @@ _NEGATION: Final = {"not", "no", "never", "nothing", "without", "too", "only", "
 _PLAIN_STATEMENT: Final = re.compile(r"((?:\w+ ){1,3}(?:is|was|are|were)) ((?:very )?(\w+))")
 _FILLS_A_PHRASE: Final = 30
 _FILLS_A_FRAME: Final = 3
+_USES_OF_A_STATEMENT: Final = 4
 
 
 class Example(NamedTuple):
@@ -68,7 +69,7 @@ def from_lexicon(lexicon: dict[str, int], known: set[str]) -> Iterator[Example]:
 
 
 def made_up(seed: int) -> Iterator[Example]:
-    phrases = yaml.safe_load((Path(__file__).parent / "phrases.yaml").read_text(encoding="utf-8"))
+    phrases = _read_yaml("phrases.yaml")
     slots = {name: _entries(entries) for name, entries in phrases["slots"].items()}
     chance = random.Random(seed)
 
@@ -88,11 +89,27 @@ def made_up(seed: int) -> Iterator[Example]:
             for _ in range(_FILLS_A_PHRASE if "{" in pattern else _FILLS_A_FRAME):
                 yield _graded(fill(pattern), grade)
     for pattern in _entries(phrases["facts"]) * 2 * _FILLS_A_PHRASE:
-        yield Example(fill(pattern), positive=0.5, strong=0.0, opinion=0.0)
+        yield _fact(fill(pattern))
+
+
+def from_statements() -> Iterator[Example]:
+    for grades in _read_yaml("statements.yaml").values():
+        for grade, statements in grades.items():
+            for statement in _entries(statements) * _USES_OF_A_STATEMENT:
+                words = " ".join(normalise(statement))
+                yield _fact(words) if grade == "fact" else _graded(words, grade)
+
+
+def _read_yaml(name: str) -> dict:
+    return yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def _entries(text: str) -> list[str]:
     return [entry.strip() for entry in text.split("|")]
+
+
+def _fact(words: str) -> Example:
+    return Example(words, positive=0.5, strong=0.0, opinion=0.0)
 
 
 def _graded(words: str, grade: float) -> Example:

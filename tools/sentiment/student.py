@@ -19,7 +19,7 @@ _TUNED_WORDS: Final = 8_000
 _BATCH: Final = 128
 _LONGEST: Final = 40
 _WORD_DROPOUT: Final = 0.04
-# The chance of a review's 1 to 5 stars, given that a passage of it is negative, factual or positive.
+# The chance of a review's 1 to 5 stars, if a passage of it is negative, factual or positive.
 _STARS_GIVEN_PASSAGE: Final = torch.tensor(
     [
         [0.37, 0.31, 0.19, 0.09, 0.04],

@@ -11,16 +11,17 @@ import click
 from threadpoolctl import threadpool_limits
 
 from tests.support.workers import CHAIN, STAGES
+from tools.measure.data import data_argument, model_option, read_albany
 from tools.stream import measures
-from tools.stream.lab import open_lab, read_albany
+from tools.stream.lab import open_lab
 from topicstars import Model, train
 
 PLAIN_FAUST = (sys.executable, "-m", "tools.stream.plain_faust")
 
 
 @click.command()
-@click.argument("data_folder", type=click.Path(exists=True, path_type=Path))
-@click.option("--model", "model_path", type=Path, help="By default, one is trained on Albany.")
+@data_argument
+@model_option
 @click.option("--copies", default=10, help="The backlog's size, in copies of Albany.")
 def main(data_folder: Path, model_path: Path | None, copies: int) -> None:
     records = read_albany(data_folder)

@@ -1,16 +1,13 @@
-"""Throwaway servers and real reviews, for the soak and the benchmark."""
+"""Throwaway servers, for the soak and the benchmarks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from tests.support.servers import running_kafka, running_mongo
 from tests.support.workers import Deployment
-from topicstars_services.files.reader import open_reviews
-from topicstars_services.files.source import Source
 from topicstars_services.local.servers import Kafka, Mongo
 
 
@@ -38,8 +35,3 @@ def open_lab() -> Iterator[Lab]:
         folder = Path(name)
         with running_kafka(folder) as kafka, running_mongo(folder) as mongo:
             yield Lab(folder, kafka, mongo)
-
-
-def read_albany(data_folder: Path) -> list[dict[str, Any]]:
-    with open_reviews(Source(data_folder / "data" / "airbnb-albany.csv.gz")) as file:
-        return [dict(record) for record in file.records()]

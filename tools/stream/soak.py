@@ -21,7 +21,8 @@ from tests.support.clients import Subscriber, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import STAGES, TOPICSTARS, Deployment
 from tests.support.workload import Workload
-from tools.stream.lab import Lab, open_lab, read_albany
+from tools.measure.data import data_argument, read_albany
+from tools.stream.lab import Lab, open_lab
 from topicstars.model import Model
 from topicstars_services.store.connection import connect
 from topicstars_services.store.registry import Registry
@@ -108,7 +109,7 @@ class Faults:
 
 
 @click.command()
-@click.argument("data_folder", type=click.Path(exists=True, path_type=Path))
+@data_argument
 @click.option("--seed", default=1)
 @click.option("--reviews", default=100_000)
 @click.option("--acknowledge-early", is_flag=True, help="Sabotage the workers: the soak must fail.")

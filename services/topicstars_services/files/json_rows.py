@@ -29,6 +29,7 @@ _FLATTENED_LEVELS: Final = 2
 def json_table(path: Path, source: Source) -> Table:
     if _is_json_lines(path):
         return Table("JSON Lines", partial(_line_rows, path))
+    _check_depth(path)
     return Table("JSON", partial(_document_rows, path, _find_reviews(path, source)))
 
 
@@ -59,6 +60,16 @@ def _line_rows(path: Path) -> Iterator[Row]:
         yield _row(f"line {number}", value)
 
 
+def _check_depth(path: Path) -> None:
+    """A pass of its own, as the paths that `ijson.parse` builds grow with the depth squared."""
+    depth = 0
+    with _document(path) as file:
+        for event, _ in ijson.basic_parse(file, multiple_values=True):
+            depth += event.startswith("start_") - event.startswith("end_")
+            if depth > _MAX_DEPTH:
+                raise UnreadableFile(f"the JSON is nested more than {_MAX_DEPTH} levels deep")
+
+
 def _find_reviews(path: Path, source: Source) -> str:
     """ijson's path to the reviews: the outermost list whose objects have a text."""
     texts = text_names(source.columns)
@@ -79,12 +90,8 @@ def _find_reviews(path: Path, source: Source) -> str:
 def _fields(path: Path) -> Iterator[tuple[list[str], str]]:
     """Each text field of the document, as the lists that hold it and its name in the innermost."""
     lists: list[str] = []
-    depth = 0
     with _document(path) as file:
         for prefix, event, _ in ijson.parse(file, multiple_values=True):
-            depth += event.startswith("start_") - event.startswith("end_")
-            if depth > _MAX_DEPTH:
-                raise UnreadableFile(f"the JSON is nested more than {_MAX_DEPTH} levels deep")
             if event == "start_array":
                 lists.append(f"{prefix}.item".lstrip("."))
             elif event == "end_array":

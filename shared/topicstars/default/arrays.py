@@ -15,4 +15,4 @@ def unit(vectors: Floats) -> Floats:
 
 
 def sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * values))

@@ -1,10 +1,11 @@
 """Finds footers that a site adds to many reviews. The model keeps their hashes, not their text."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Final
 
+from topicstars.default.sentiment import judge
 from topicstars.events import Passage
 from topicstars.text.words import is_name
 
@@ -13,6 +14,8 @@ _MONTHS: Final = frozenset(
 )
 _FEWEST_REVIEWS: Final = 10
 _LOWEST_SHARE: Final = 0.05
+_NEARLY_ALL: Final = 0.8
+_JUDGES: Final = 0.5
 _FEWEST_WORDS: Final = 3
 _LAST_PASSAGES: Final = 3
 
@@ -24,18 +27,21 @@ def fingerprint(words: str) -> str:
 
 
 def find_footers(reviews: Sequence[Sequence[Passage]]) -> list[str]:
-    endings = Counter(
+    """Many people end on the same verdict, so one that judges must end nearly every review."""
+    distinct = {tuple(passage["words"] for passage in passages) for passages in reviews}
+    endings: defaultdict[str, list[str]] = defaultdict(list)
+    for passages in distinct:
+        for words in set(passages[1:][-_LAST_PASSAGES:]):
+            if words.count(" ") + 1 >= _FEWEST_WORDS:
+                endings[fingerprint(words)].append(words)
+    enough = max(_FEWEST_REVIEWS, _LOWEST_SHARE * len(distinct))
+    common = {mark: uses for mark, uses in sorted(endings.items()) if len(uses) >= enough}
+    opinions = judge([min(uses) for uses in common.values()]).opinion
+    return [
         mark
-        for passages in reviews
-        if len(passages) > 1
-        for mark in {
-            fingerprint(passage["words"])
-            for passage in passages[1:][-_LAST_PASSAGES:]
-            if passage["words"].count(" ") + 1 >= _FEWEST_WORDS
-        }
-    )
-    enough = max(_FEWEST_REVIEWS, _LOWEST_SHARE * len(reviews))
-    return sorted(mark for mark, count in endings.items() if count >= enough)
+        for (mark, uses), opinion in zip(common.items(), opinions, strict=True)
+        if opinion < _JUDGES or len(uses) >= _NEARLY_ALL * len(distinct)
+    ]
 
 
 def body_length(passages: Sequence[Passage], footers: frozenset[str]) -> int:

@@ -15,8 +15,7 @@ from topicstars.default.arrays import Flags, Floats, unit
 from topicstars.default.cues import SOMEONE, CueIndex, as_phrase
 from topicstars.default.encoder import Encoder
 from topicstars.default.generic import is_generic
-from topicstars.default.sentiment import SentimentNetwork, Sentiments, shipped_weights
-from topicstars.default.tokens import WordIndex
+from topicstars.default.sentiment import Sentiments, judge
 from topicstars.default.word_space import WordSpace
 from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import STOP_WORDS, is_name
@@ -94,7 +93,7 @@ def build_corpus(passages: Sequence[str], anchor_words: Sequence[str], encoder: 
     own = _own_words(distinct, anchor_words)
     space = WordSpace()
     words = [*word_classes(), *own]
-    sentiments = SentimentNetwork(shipped_weights())(WordIndex(word_classes()).look_up(chosen))
+    sentiments = judge(chosen)
     return Corpus(
         passages=chosen,
         words=words,

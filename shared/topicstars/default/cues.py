@@ -11,7 +11,8 @@ SOMEONE: Final = "someone_named"
 
 _NAME: Final = r"[A-Z]\w*"
 _SOMEONE: Final = re.compile(
-    rf"\n(?:(?:thanks|thank you|thanks to) (?:, )?{_NAME}|{_NAME}(?: and {_NAME})?(?= (?:is|was|are|were|has|had|\w+ed)\b))"
+    rf"\n(?:(?:thanks|thank you|thanks to) (?:, )?{_NAME}"
+    rf"|{_NAME}(?: and {_NAME})?(?= (?:is|was|are|were|has|had|\w+ed)\b))"
 )
 
 

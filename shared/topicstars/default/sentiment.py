@@ -1,6 +1,6 @@
 """The sentiment network, in numpy: a bidirectional LSTM over words, with three outputs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -8,8 +8,8 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from topicstars.default.arrays import Floats, sigmoid
-from topicstars.default.tokens import Tokens
-from topicstars.text.vocabulary import DATA
+from topicstars.default.tokens import Tokens, WordIndex
+from topicstars.text.vocabulary import DATA, word_classes
 
 WEIGHTS: Final = DATA / "sentiment.safetensors"
 MILDEST: Final = 0.4
@@ -76,3 +76,8 @@ class SentimentNetwork:
             inputs[:, width:-1, :live] = state
             np.maximum(highest[:, :, :live], state, out=highest[:, :, :live])
         return highest
+
+
+def judge(passages: Sequence[str]) -> Sentiments:
+    """With the shipped network, for training. A model rates with its own copy."""
+    return SentimentNetwork(shipped_weights())(WordIndex(word_classes()).look_up(passages))

@@ -19,7 +19,8 @@ from topicstars.text.words import plain_words
 _JOINT: Final = re.compile(
     r"[,; ](?:(?<=[,;])(?!\d)\s{0,3}|(?=[abehtwy&–—-]))"
     r"(?:(?:(?P<contrast>but|although|however|whereas|except(?: for| that)?|even though|yet(?= the)"
-    r"|though(?= (?:the|it|there|a|i|we|some) ))\b,?|(?P<joiner>and\b|&|[–—-]{1,2}(?= ))) ?|(?<=[,;])|(?<=[,;]\s))",
+    r"|though(?= (?:the|it|there|a|i|we|some) ))\b,?"
+    r"|(?P<joiner>and\b|&|[–—-]{1,2}(?= ))) ?|(?<=[,;])|(?<=[,;]\s))",
     re.IGNORECASE,
 )
 # "Nothing but praise" and "not only clean but quiet" hold no contrast.
@@ -37,6 +38,7 @@ _DESCRIBED_THING: Final = re.compile(
     f"(?:[{ADJECTIVE}{PARTICIPLE}]{NOUN}|{NOUN}[^{LINKING_WORD}]?{ADJECTIVE})"
 )
 _LONGEST_CLAUSE: Final = 400
+_PIECE: Final = re.compile(rf".{{1,{_LONGEST_CLAUSE}}}\S*", re.DOTALL)
 
 
 class Clause(NamedTuple):
@@ -59,7 +61,15 @@ def split_clauses(text: str, start: int, end: int) -> list[Clause]:
         else:
             words = (current.words, plain_words(joint[0]), following.words)
             current = Clause(current.start, stop, " ".join(filter(None, words)))
-    return [*clauses, current]
+    return [piece for clause in (*clauses, current) for piece in _bounded(text, clause)]
+
+
+def _bounded(text: str, clause: Clause) -> list[Clause]:
+    """Pages of text with no punctuation are cut at spaces, or they would get one sentiment."""
+    if clause.end - clause.start <= 2 * _LONGEST_CLAUSE:
+        return [clause]
+    pieces = _PIECE.finditer(text, clause.start, clause.end)
+    return [Clause(*piece.span(), plain_words(piece[0])) for piece in pieces]
 
 
 def _separates(joint: re.Match[str], left: str, right: str) -> bool:

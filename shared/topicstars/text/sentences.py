@@ -8,7 +8,9 @@ from topicstars.text.vocabulary import word_classes
 Span = tuple[int, int]
 
 _BOUNDARY: Final = re.compile(
-    r"[.!?…。！？\n\r•|A-Z](?:(?<=[a-z]{2}[A-Z])(?P<glued>)|(?<![A-Z])[.!?…]*[\"'”’)\]]*)"
+    r"[.!?…。！？\n\r•|A-Z]"
+    r"(?:(?:(?<=[a-z]{2}[A-Z])|(?<=[a-z]\)[A-Z])|(?<=N/A[A-Z]))(?P<glued>)"
+    r"|(?<![A-Z])[.!?…]*[\"'”’)\]]*)"
 )
 _WORD_BEFORE: Final = re.compile(r"[A-Za-z]*$")
 _WORD_AFTER: Final = re.compile(r"[A-Z]?[a-z]{0,20}")
@@ -64,6 +66,8 @@ def _is_glued(text: str, at: int) -> bool:
     """True for "helpGood", and false for "MacBook" and "eBay"."""
     left, right = _words_around(text, at, at)
     known = word_classes()
+    if text.endswith((")", "N/A"), 0, at):
+        return right.lower() in known
     return (
         left.lower() in known
         and right.lower() in known

@@ -19,11 +19,13 @@ _AUTOMATED: Final = re.compile(
     r"|there are no comments available for this review"
 )
 _LONGEST_NOTICE: Final = 300
-_LETTERS: Final = re.compile(r"[^\W\d_]+")
+_LETTERS: Final = re.compile(r"[A-Z]{2,}|[^\W\d_][^\W\d_A-Z]*")
 _EVERYDAY_WORDS: Final = 6_000
 _CLEARLY_ENGLISH: Final = 0.8
 _MOSTLY_ENGLISH: Final = 0.6
 _SURE: Final = 0.6
+# What the identifier calls English with few verbs, such as "Room too tiny".
+_PIDGIN: Final = "pcm"
 _LANGUAGE_SAMPLE: Final = 2_000
 
 
@@ -55,12 +57,12 @@ def _language(text: str, tokens: list[str]) -> str:
     if sum(map(everyday.__contains__, tokens)) >= _CLEARLY_ENGLISH * len(tokens) and text.isascii():
         return "en"
     sample = blank_markup(text[:_LANGUAGE_SAMPLE])
-    typed = _LETTERS.findall(sample.lower())
+    typed = list(map(str.lower, _LETTERS.findall(sample)))
     english = sum(len(word) for word in typed if word in everyday)
     if english >= _MOSTLY_ENGLISH * sum(map(len, typed)):
         return "en"
     language, confidence = _identifier().classify(sample)
-    return str(language) if confidence >= _SURE else "en"
+    return str(language) if confidence >= _SURE and language != _PIDGIN else "en"
 
 
 @cache

@@ -33,7 +33,7 @@ async def typical_praise(corpus: Corpus, mentions: Mentions, count: int) -> list
 
 
 async def _typical(corpus: Corpus, mentions: Mentions, sign: int, count: int) -> list[Quote]:
-    """Of the latest reviews' passages: clear, short, on one topic, and in words that the others use."""
+    """Recent passages that are clear, short, on one topic, and in words that the others use."""
     events = await corpus.read_rows(newest(mentions.row, mentions.day, 0, _CANDIDATES))
     candidates = {
         _excerpt(event, passage): (event, passage)

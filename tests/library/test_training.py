@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from tests.conftest import SAMPLE_TOPICS
+from topicstars import TrainingOptions, stages, train
+from topicstars.default.boilerplate import find_footers
+from topicstars.errors import MissingResource, TooFewReviews
+from topicstars.sampling import sample_reviews as choose
+from topicstars.text.passages import split_passages
+from topicstars.training import train as train_on_parsed
+
+
+def test_a_few_hundred_reviews_give_topics_that_a_host_would_recognise(found_model, stars):
+    assert {"location", "cleanliness", "host"} <= found_model.names.keys()
+    assert all(len(topic.words) == len(topic.weights) > 0 for topic in found_model.topics)
+    found = stars("The host was wonderful but the place was dirty.", found_model)
+    assert found["host"] >= 4
+    assert found["cleanliness"] <= 2
+
+
+def test_the_same_reviews_in_any_order_give_the_same_version(sample_reviews, sample_model):
+    assert train_on_parsed(sample_reviews[::-1], SAMPLE_TOPICS).version == sample_model.version
+
+
+def test_a_hosts_name_forms_no_topic_and_counts_as_the_host(sample_reviews, stars):
+    chance, names = random.Random(0), ["Bill", "Grace", "Oksana"]
+    remarks = ["was so helpful", "was a great host", "is very responsive", "was friendly"]
+    model = train(
+        f"{chance.choice(names)} {chance.choice(remarks)}. {review['text']} Thanks to {name}!"
+        for review, name in zip(sample_reviews, names * 100, strict=False)
+    )
+    words = {word.capitalize() for topic in model.topics for word in (topic.id, *topic.words)}
+    assert words.isdisjoint(names)
+    assert "host" in stars("Tatiana was wonderful.", model)
+
+
+def test_topics_can_be_given_and_discovered_at_once(sample_reviews):
+    options = TrainingOptions(discover=True)
+    model = train_on_parsed(sample_reviews, {"hygiene": ["clean", "dirty"]}, options=options)
+    assert {"hygiene", "location"} <= model.names.keys()
+    assert "cleanliness" not in model.names
+
+
+def test_too_few_reviews_are_told_how_many_are_needed():
+    with pytest.raises(TooFewReviews, match=r"at least 100 .* there are 30; .* topics file"):
+        train(["Lovely room."] * 30 + [""] * 100)
+
+
+def test_an_encoder_folder_that_lacks_its_files_is_named(sample_reviews, tmp_path):
+    with pytest.raises(MissingResource, match=r"lacks tokenizer\.json"):
+        train_on_parsed(sample_reviews, options=TrainingOptions(encoder=tmp_path))
+
+
+def test_a_sample_is_bounded_and_does_not_depend_on_the_order(sample_reviews):
+    sample = choose(sample_reviews, 50)
+    assert len(sample) == 50
+    assert sample == choose(reversed(sample_reviews), 50)
+    assert len({review["item_id"] for review in sample}) > 5
+
+
+@pytest.mark.parametrize(
+    ("ending", "one_in", "is_footer"),
+    [
+        ("Sent from my phone", 8, True),
+        ("Find the best rooms with our wonderful app", 1, True),
+        ("The bathroom was filthy", 3, False),
+    ],
+)
+def test_a_sites_footer_is_told_from_a_common_verdict(sample_reviews, ending, one_in, is_footer):
+    texts = [f"{r['text']}\n{ending * (n % one_in == 0)}" for n, r in enumerate(sample_reviews)]
+    assert bool(find_footers(list(map(split_passages, texts)))) == is_footer
+
+
+def test_a_footer_is_neither_tagged_nor_scored(sample_reviews, rated):
+    footer = "Find the best rooms with our wonderful app"
+    model = train([f"{review['text']}\n{footer}" for review in sample_reviews], SAMPLE_TOPICS)
+    event = rated(f"Rude host.\n{footer}", model)
+    assert [rating["topic"] for rating in event["ratings"]] == ["host"]
+    assert event["overall"] < 2
+
+
+def test_reviews_of_another_cleaning_are_cleaned_again(sample_reviews, sample_model):
+    cleaned = stages.clean(sample_reviews[:20])
+    stale = [event | {"cleaning": "older", "passages": []} for event in cleaned]
+    assert stages.tag(stale, sample_model) == stages.tag(cleaned, sample_model)

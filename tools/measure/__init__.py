@@ -1,0 +1,1 @@
+"""The benchmarks of the library: quality, speed and the stability of topics."""

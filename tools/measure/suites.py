@@ -1,0 +1,69 @@
+"""Scores ratings with the suites' own scorer, which alone reads the gold labels."""
+
+import runpy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final
+
+import orjson
+
+from tools.measure.data import Records, read_records
+from topicstars import Model, TrainingOptions, load_seeds, rate, train
+from topicstars.options import Seeds
+
+NAMES: Final = ("restaurants", "hotels", "laptops", "tripadvisor", "airbnb")
+WITH_OPINION_LABELS: Final = NAMES[:3]
+
+
+@dataclass(frozen=True)
+class Suite:
+    data_folder: Path
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return self.data_folder / "suites" / self.name
+
+    @cached_property
+    def records(self) -> Records:
+        return read_records(self.folder / "reviews.jsonl.gz")
+
+    @cached_property
+    def seeds(self) -> Seeds:
+        return load_seeds(self.folder / "topics.yaml")
+
+    def train(self, *, discovered: bool = False, options: TrainingOptions | None = None) -> Model:
+        return train(self.records, None if discovered else self.seeds, options=options)
+
+    def measure(self, model: Model) -> dict[str, float]:
+        return self.score(rate(self.records, model), discovered=not model.topics[0].seeds)
+
+    def score(self, events: Iterable[Mapping[str, Any]], *, discovered: bool) -> dict[str, float]:
+        scorer = runpy.run_path(str(self.folder.parent / "score.py"))["score"]
+        with TemporaryDirectory() as scratch:
+            rated = Path(scratch, "rated.jsonl")
+            rated.write_bytes(b"\n".join(map(orjson.dumps, events)))
+            figures = scorer(self.folder, rated, discovered)
+        return {"topic_f1, discovered": figures["topic_f1"]} if discovered else figures
+
+
+def failed_cases(cases: Records, model: Model) -> Records:
+    """The hard cases that a model of the hotels suite gets wrong."""
+
+    def passes(case: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
+        stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
+        return event["status"] == case.get("status", "rated") and all(
+            lowest <= stars.get(topic, 0) <= highest
+            for topic, (lowest, highest) in case.get("stars", {}).items()
+        )
+
+    events = rate([case["text"] for case in cases], model)
+    return [case for case, event in zip(cases, events, strict=True) if not passes(case, event)]
+
+
+def read_cases(data_folder: Path) -> Records:
+    lines = (data_folder / "suites" / "cases.jsonl").read_bytes().splitlines()
+    return list(map(orjson.loads, lines))
