@@ -260,3 +260,9 @@ def test_an_unreadable_date_or_rating_is_pointed_out_and_costs_no_review(opened)
         "an unreadable or off-scale rating is left out in 1 of the rows, first '#REF!' on line 3",
         "no text in 1 of the rows, first on line 4",
     ]
+
+
+@pytest.mark.parametrize("typed", ["r1 ", "12.0", "5e+17", "NA"])
+def test_a_json_string_is_the_id_that_kafka_would_see(read, typed):
+    [record] = read(*json_lines({"review_id": typed, "item_id": typed, "text": "ok"}))
+    assert (record["review_id"], record["item_id"]) == (typed, typed)

@@ -12,7 +12,7 @@ sentiments = st.lists(st.integers(-1000, 1000).map(lambda n: n / 1000), min_size
 
 def verdict(**topics):
     return rate_passages(
-        [{"topics": [t], "sentiment": s} for t, felt in topics.items() for s in felt]
+        [{"topics": [t], "sentiment": s, "words": ""} for t, felt in topics.items() for s in felt]
     )
 
 
@@ -43,6 +43,12 @@ def test_the_scale_is_the_same_in_every_review(stars):
 )
 def test_negations_idioms_and_half_praise(stars, text, topic, lowest, highest):
     assert lowest <= stars(text)[topic] <= highest
+
+
+def test_a_glowing_review_hides_neither_a_complaint_nor_a_shrug(stars):
+    praise = "Perfect location. Wonderful host. We loved it! " * 3
+    assert stars(f"{praise}The bed was uncomfortable.")["room"] <= 2
+    assert stars(f"{praise}The bed was average.")["room"] == 3
 
 
 def test_an_opinion_on_no_topic_is_rated_and_a_fact_is_not(rated):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Final
 
 import click
+import nltk
 import numpy as np
 import safetensors.numpy
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -29,6 +30,7 @@ _FOLDER: Final = click.Path(exists=True, file_okay=False, path_type=Path)
 def main(data: Path, nltk_corpora: Path, work: Path, steps: tuple[str, ...], epochs: int) -> None:
     """Run STEPS, or all of them. WORK keeps what one step hands to the next."""
     corpora = Corpora(data / "data", nltk_corpora)
+    nltk.data.path[:0] = [str(corpora.data / "nltk_data"), str(nltk_corpora.parent)]
     if not steps or "words" in steps:
         from tools.sentiment.word_list import build_word_list
 

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from importlib.resources import files
 from typing import Final
 
-import nltk
 from nltk.corpus import wordnet
 from nltk.tag import PerceptronTagger
 
@@ -33,7 +32,6 @@ _WORDNET: Final = {"n": "n", "a": "a", "s": "a", "v": "v", "r": "r"}
 
 
 def build_word_list(corpora: Corpora) -> None:
-    nltk.data.path[:0] = [str(corpora.data / "nltk_data"), str(corpora.nltk.parent)]
     domains = [[d.text for d in documents] for documents in corpora.domains().values()]
     domains.append([text for text, _ in corpora.pros_and_cons()])
     usage, capitalised, lower = _count(domains)

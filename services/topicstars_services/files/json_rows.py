@@ -132,7 +132,7 @@ def _row(place: str, value: object) -> Row:
         return Row(place, {"text": value})
     if not isinstance(value, dict):
         raise UnreadableFile(f"{place} should be a JSON object, not {type(value).__name__}")
-    return Row(place, dict(_flattened(value, _FLATTENED_LEVELS)))
+    return Row(place, dict(_flattened(value, _FLATTENED_LEVELS)), is_json=True)
 
 
 def _flattened(record: dict[str, Any], levels: int) -> Iterator[tuple[str, Any]]:

@@ -47,23 +47,19 @@ class RecordMaker:
         }
         if row.fault:
             self._note(row.fault, f"on {row.place}")
+        review_id, item = (self._id(role, cells, row) for role in ("id", "item"))
         if str(values.get("deleted")).strip().lower() in _TRUE:
-            if "id" not in values:
+            if review_id is None:
                 raise UnreadableFile("it is marked as deleted, but has no id")
-            return {"review_id": read_id(_text(values["id"])), "deleted": True}
+            return {"review_id": review_id, "deleted": True}
         parts = [_text(cells.get(name)) for name in self._columns.roles["text"]]
         body = "\n".join(filter(None, parts))
         text = with_title(_text(values["title"]), body) if "title" in values else body
         if not text.strip():
             self._note("no text", f"on {row.place}")
-        item = read_id(_text(values["item"])) if "item" in values else None
         created_at = self._date(values.get("date"), row)
         record = {
-            "review_id": (
-                read_id(_text(values["id"]))
-                if "id" in values
-                else self._ids.make(item, created_at, text)
-            ),
+            "review_id": review_id or self._ids.make(item, created_at, text),
             "item_id": item,
             "text": text,
             "created_at": created_at,
@@ -72,6 +68,12 @@ class RecordMaker:
             "metadata": self._metadata(values.get("metadata"), cells) or None,
         }
         return {field: value for field, value in record.items() if value is not None}
+
+    def _id(self, role: str, cells: dict[str, Any], row: Row) -> str | None:
+        value = next(map(cells.get, self._columns.roles.get(role, ())), None)
+        if row.is_json and isinstance(value, str) and value.strip():
+            return value
+        return read_id(_text(value)) if _has_value(value) else None
 
     def _date(self, value: object, row: Row) -> str | None:
         if value is None:

@@ -18,6 +18,8 @@ class Row(NamedTuple):
     cells: dict[str, Any]
     fault: str | None = None
     """Something odd about the row that does not stop it being read."""
+    is_json: bool = False
+    """No spreadsheet has been at its strings, so an id stays just as Kafka would take it."""
 
 
 class Table(NamedTuple):

@@ -17,7 +17,7 @@ from topicstars.model import Model
 from topicstars.text.passages import split_passages
 
 SENTIMENT_PREFIX: Final = "sentiment."
-_FACTUAL: Final = 0.25
+_FACTUAL: Final = 0.15
 
 _T = TypeVar("_T")
 _Batch = Sequence[Sequence[Passage]]
@@ -43,7 +43,8 @@ class DefaultMethod:
         bodies = self._bodies(batch)
         tokens = self._sentiment_words.look_up([p["words"] for body in bodies for p in body])
         values, opinion = self._network(tokens)
-        judged = np.copysign(np.maximum(np.abs(values), 0.001), values, dtype=float)
+        strengths = np.maximum(np.abs(values) * np.sqrt(opinion), 0.001)
+        judged = np.copysign(strengths, values, dtype=float)
         sentiments = np.where(opinion < _FACTUAL, 0, judged.round(3))
         return _regroup(sentiments.tolist(), bodies, batch, 0.0)
 

@@ -5,15 +5,16 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from topicstars.default.arrays import Flags, Floats
+from topicstars.default.arrays import Flags, Floats, Ints
 from topicstars.default.cues import CueIndex
 from topicstars.events import Passage
 
-_SURE: Final = 1.0
 ANCHOR_CUE: Final = 1.1
+_SURE: Final = 1.05
 # A one-passage review is surely about something, so there the best guess needs less.
 _LIKELY: Final = 0.45
 _CLOSE_SECOND: Final = 0.1
+_ELSEWHERE: Final = -0.03
 
 
 class WordWeights(NamedTuple):
@@ -38,32 +39,31 @@ class Tagger:
         passages = [passage for review in batch for passage in review]
         if not passages:
             return []
+        tokens = self._index.look_up([passage["words"] for passage in passages])
+        context = np.add.reduceat(self._context[tokens.rows], tokens.starts)
+        context = context / np.sqrt(tokens.lengths + 1)[:, None] + self._bias
+        cues = np.maximum.reduceat(self._cues[tokens.rows], tokens.starts)
         sizes = np.array([len(review) for review in batch])
+        chosen = _choose(cues + context, sizes.repeat(sizes)[:, None])
+        _inherit(batch, chosen, context > _ELSEWHERE)
         tags: list[list[str]] = [[] for _ in passages]
-        for row, column in np.argwhere(
-            self.choose([p["words"] for p in passages], sizes.repeat(sizes))
-        ).tolist():
+        for row, column in np.argwhere(chosen).tolist():
             tags[row].append(self._topics[column])
-        _inherit(batch, tags)
         return tags
 
-    def choose(self, passages: Sequence[str], review_sizes: Floats | int) -> Flags:
-        tokens = self._index.look_up(passages)
-        context = np.add.reduceat(self._context[tokens.rows], tokens.starts)
-        scores = np.maximum.reduceat(self._cues[tokens.rows], tokens.starts)
-        scores += context / np.sqrt(tokens.lengths + 1)[:, None] + self._bias
-        best = scores >= scores.max(axis=1, keepdims=True) - _CLOSE_SECOND
-        enough = np.reshape(_SURE - (_SURE - _LIKELY) / review_sizes, (-1, 1))
-        return np.asarray((scores > _SURE) | best & (scores > enough))
+
+def _choose(scores: Floats, review_sizes: Ints) -> Flags:
+    best = scores >= scores.max(axis=1, keepdims=True) - _CLOSE_SECOND
+    enough = _SURE - (_SURE - _LIKELY) / review_sizes
+    return np.asarray((scores > _SURE) | best & (scores > enough))
 
 
-def _inherit(batch: Sequence[Sequence[Passage]], tags: list[list[str]]) -> None:
+def _inherit(batch: Sequence[Sequence[Passage]], chosen: Flags, possible: Flags) -> None:
     """In "the room was clean but tiny", "tiny" is still about the room."""
-    row = 0
-    for review in batch:
-        sentence = -1
-        for passage in review:
-            if passage["sentence"] == sentence and not tags[row]:
-                tags[row] = tags[row - 1]
-            sentence = passage["sentence"]
-            row += 1
+    continues = [
+        at > 0 and passage["sentence"] == review[at - 1]["sentence"]
+        for review in batch
+        for at, passage in enumerate(review)
+    ]
+    for row in np.flatnonzero(~chosen.any(axis=1) & continues).tolist():
+        chosen[row] = chosen[row - 1] & possible[row]
