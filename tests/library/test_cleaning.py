@@ -28,6 +28,8 @@ def triage(text):
         ("Cosy flat but a noisy street.", ["Cosy flat", "a noisy street."]),
         ("Soft bed, cold shower, kind host", ["Soft bed", "cold shower", "kind host"]),
         ("The bed was soft and the tap was broken.", ["The bed was soft", "the tap was broken."]),
+        ("great view tiny room very rude staff!", ["great view", "tiny room", "very rude staff!"]),
+        ("Nice flat, shame about the noise", ["Nice flat", "shame about the noise"]),
         ("The bed and sofa were soft.", ["The bed and sofa were soft."]),
         ("It was clean, quiet and warm.", ["It was clean, quiet and warm."]),
         ("Nothing but praise.", ["Nothing but praise."]),
@@ -47,7 +49,8 @@ def test_text_is_cut_where_its_opinion_may_change(text, expected):
 @pytest.mark.parametrize(
     ("typed", "plain"),
     [
-        ("It WASN’T sooooo comfortble", "it was not so comfortable"),
+        ("It WASN’T goooood or comfortble", "it was not good or comfortable"),
+        ("dissapointed, 3/10 but view 4.5/5", "disappointed , bad but view excellent"),
         ("didnt luv the apt", "did not love the apartment"),
         ("<b>fish</b> &amp; chips www.example.com", "fish and chips"),
         ("Thanks Zoltan 👍", "thanks Zoltan good"),

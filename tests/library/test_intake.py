@@ -7,7 +7,9 @@ from topicstars.errors import InvalidReview
 from topicstars.intake import decode_review, parse_review
 from topicstars.ordering import Arrival, edit_revision, erasure_revision, sequence
 
-arrivals = st.builds(Arrival, st.integers(0, 4 * 10**12), st.integers(0, 999), st.integers(0, 2**62))
+arrivals = st.builds(
+    Arrival, st.integers(0, 4 * 10**12), st.integers(0, 999), st.integers(0, 2**62)
+)
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.floats() | st.text(max_size=12),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
@@ -63,7 +65,9 @@ def test_any_json_is_refused_or_becomes_a_review_that_json_can_hold(fields):
 
 
 def test_an_erasure_keeps_nothing_but_the_id():
-    marker = decode_review(record(deleted=True, item_id="Secret", metadata={"Secret": 1}), Arrival())
+    marker = decode_review(
+        record(deleted=True, item_id="Secret", metadata={"Secret": 1}), Arrival()
+    )
     assert (marker["review_id"], marker["deleted"]) == ("r1", True)
     assert "Secret" not in str(marker)
 
@@ -78,7 +82,9 @@ def test_sequences_sort_by_arrival_and_then_by_activation(first, second, one, ot
 @given(arrivals, arrivals, st.datetimes(), st.datetimes())
 def test_updated_at_outranks_arrival_and_an_erasure_outranks_both(first, second, one, other):
     left, right = (
-        parse_review({"review_id": 1, "text": "", "updated_at": at.isoformat()}, arrival)["revision"]
+        parse_review({"review_id": 1, "text": "", "updated_at": at.isoformat()}, arrival)[
+            "revision"
+        ]
         for at, arrival in ((one, first), (other, second))
     )
     assert one == other or (left < right) == (one < other)

@@ -88,6 +88,7 @@ def made_up(seed: int) -> Iterator[Example]:
         for pattern in _entries(patterns):
             for _ in range(_FILLS_A_PHRASE if "{" in pattern else _FILLS_A_FRAME):
                 yield _graded(fill(pattern), grade)
+    slots["adj"] = _entries(phrases["adjectives"][-1]) + _entries(phrases["adjectives"][-2])
     for pattern in _entries(phrases["facts"]) * 2 * _FILLS_A_PHRASE:
         yield _fact(fill(pattern))
 

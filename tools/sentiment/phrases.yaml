@@ -36,7 +36,14 @@ slots:
   bit: a bit|a little|slightly|somewhat|kind of|a tad|rather|on the whole a little
   be: was|is|was|is|seemed|felt|has been
   are: were|are
-  better: better|cleaner|nicer|friendlier|easier|more helpful|more comfortable|faster|quieter|tastier|more convenient
+  better: >-
+    better|cleaner|nicer|friendlier|easier|more helpful|more comfortable|faster|quieter|tastier|more convenient|
+    kinder|fairer|smoother|simpler|fresher|softer|warmer|brighter|bigger|clearer|quicker|cheaper|more pleasant|more attentive
+  worse: worse|dirtier|ruder|slower|noisier|less helpful|more disappointing|more uncomfortable|harder to use|more confusing
+  wildly: terribly|awfully|insanely|ridiculously|crazy|damn|unbelievably|shockingly|frightfully|wicked|stupidly
+  place: on the third floor|next to the lobby|at the back|on the left|in the basement|across the street|upstairs|in the box|under the seat
+  ordinal: first|second|third|fourth|fifth
+  relative: sister|brother|friend|son|daughter|mother|colleague|neighbor|boss|aunt
   best: best|nicest|cleanest|kindest|finest|greatest|tastiest|most comfortable|fastest|most helpful
   worst: worst|dirtiest|rudest|slowest|noisiest|most disappointing|least helpful|most uncomfortable
 
@@ -63,7 +70,9 @@ frames:
     text: >-
       the {thing} {be} {adj}|the {things} {are} {adj}|{adj} {thing}|{adj} {things}|{thing} {adj}|{adj}|
       i found the {thing} {adj}|the {thing} and {thing} {are} {adj}|it {be} {adj}|a {adj} {thing}|
-      although the {thing} {be} {adj}|without a doubt the {thing} {be} {adj}|no doubt a {adj} {thing}|
+      although the {thing} {be} {adj}|despite the {adj} {thing}|even with the {adj} {thing}|apart from the {adj} {thing}|
+      i have never had such {adj} {thing}|never seen such a {adj} {thing}|the {thing} {be} {wildly} {adj}|what a {adj} {thing}|
+      without a doubt the {thing} {be} {adj}|no doubt a {adj} {thing}|
       i can not believe how {adj} the {thing} {be}|the {thing} {be} nothing short of {adj}|
       not only was the {thing} {adj}|not to mention the {adj} {thing}|the {thing} {be} nothing but {adj}
   - grades: [-2, -1.7, null, 1.8, 2]
@@ -92,7 +101,10 @@ graded:
     {we} could not have asked for a {better} {thing}|you can not beat the {thing}|the {thing} can not be beaten|
     the {thing} is second to none|the {thing} was to die for|the {thing} is out of this world|the {thing} blew me away|
     i can not say enough about the {thing}|can not fault the {thing}|i can not recommend the {thing} enough|
-    the {person} went above and beyond|the {person} went out of their way for us|the {person} could not do enough for us|
+    the {person} went above and beyond|the {person} went the extra mile|the {person} bent over backwards|the {person} was a star|
+    the {person} is a gem|the {person} was an angel|the {thing} was unbelievable|the {thing} was the icing on the cake|the {thing} was heaven|
+    the {thing} was the highlight|the {thing} ticks every box|the {thing} is a dream|the {thing} is the bomb|hats off to the {person}|
+    the {person} went out of their way for us|the {person} could not do enough for us|
     nothing was too much trouble for the {person}|the {best} {thing} ever|by far the {best} {thing} i have had|
     hands down the {best} {thing}|without question the {best} {thing} around|i have never had a better {thing}|
     the {thing} is worth every penny|the {thing} exceeded my expectations|the {thing} was top notch|the {thing} rocks|
@@ -109,7 +121,9 @@ graded:
     it boots in seconds|it starts up in no time|the {person} replied within minutes|the {person} sorted it out right away|
     the {person} gave us a free upgrade|the {thing} does what it should|the {thing} was as described|it arrived ahead of schedule|
     only a few minutes walk from the station|steps away from shops and bars|close to everything|it will not break the bank|
-    we did not have to wait|the {thing} was better than expected|i like the {thing}|the {device} works well|it had everything we needed|
+    we did not have to wait|the {thing} was better than expected|the {thing} is above average|the {thing} hit the spot|the {thing} was up to scratch|
+    the {thing} comes at no extra charge|thumbs up for the {thing}|the {thing} was not as bad as people say|
+    i like the {thing}|the {device} works well|it had everything we needed|
     it handles everything i throw at it|we did not hear a thing at night|the price is right|the {thing} is a plus|i would buy it again
   0.7: >-
     the {thing} was not bad|not bad for the price|the {thing} is not too shabby|the {thing} does the job|the {thing} is good enough|
@@ -119,7 +133,9 @@ graded:
     mixed feelings about the {thing}|the {thing} is about what you would expect|three stars for the {thing}|the {thing} was standard
   -1: >-
     the {thing} could be {better}|the {thing} could have been {better}|the {things} should be {better}|i wish the {thing} were {better}|
-    the {thing} needs work|the {thing} needs updating|the {thing} could use some attention|the {thing} could do with a clean|
+    the {thing} needs work|shame about the {thing}|too bad about the {thing}|pity about the {thing}|the {thing} is below average|
+    the {thing} was not up to scratch|the {thing} missed the mark|the {thing} falls short|the {things} are quite expensive|expensive {things}|
+    the {thing} needs updating|the {thing} could use some attention|the {thing} could do with a clean|
     the {thing} has seen better days|the {thing} leaves a lot to be desired|there is room for improvement in the {thing}|
     please fix the {device}|kindly repair the {device}|kindly look into the {thing}|please improve the {thing}|please do something about the {thing}|
     they should replace the {device}|you need to fix the {device}|it would be nice to have {comfort}|i would have liked a {better} {thing}|
@@ -140,7 +156,8 @@ graded:
     the {thing} never arrived|the {thing} costs an arm and a leg|i do not like the {thing}|the {thing} let us down|nothing but {trouble} with the {thing}|
     the {device} was leaking|the {thing} had not been cleaned|i would not recommend the {thing}|i will not be back|so much for the {thing}
   -2: >-
-    the {thing} could not be worse|the {thing} could not have been worse|the {person} could not care less|the {worst} {thing} ever|
+    the {thing} could not be {worse}|the {thing} could not have been {worse}|the {thing} was the pits|the {thing} was a disgrace|
+    the {thing} was a shambles|avoid the {thing} like the plague|the {person} could not care less|the {worst} {thing} ever|
     without a doubt the {worst} {thing} i have seen|i have never seen a worse {thing}|the {thing} was a joke|the {thing} is a nightmare|
     the {thing} is a rip off|the {thing} was a waste of money|i hate the {thing}|the {thing} sucks|the {thing} is garbage|the {thing} is a piece of junk|
     save your money|stay away from this {thing}|never again|do not bother with the {thing}|zero stars for the {thing}|one star for the {thing}|thanks for nothing
@@ -152,4 +169,9 @@ facts: >-
   the {thing} is on the second floor|it comes with a {device}|there is a {thing} and a {thing}|{we} did not use the {thing}|{we} did not try the {thing}|
   i have not tested the {device} yet|i installed the {device} {when}|this is my first {device}|{we} took a taxi from the airport|{we} checked out {when}|
   {we} had a table for four|i paid by card|it was delivered {when}|the {device} is black|my last {device} was another brand|i am a student|
-  here is my review|about the {thing}|the {thing}|{thing}|{things}|as for the {thing}|{we} drove up {when}|stayed {when}|visited {when} for {event}|i called the {person} {when}
+  here is my review|about the {thing}|the {thing}|{thing}|{things}|as for the {thing}|{we} drove up {when}|stayed {when}|visited {when} for {event}|i called the {person} {when}|
+  the {thing} is {place}|our {thing} was {place}|my {relative} lives in the area|my {relative} has the same {device}|{we} visited my {relative} {when}|
+  this was our {ordinal} visit|this is my {ordinal} order|it was my {ordinal} time there|my {relative} booked the {thing}|sent from my {device}|posted from my {device}|
+  the {thing} is open from 8 to 6|the {thing} is served from 7 until 11|the {thing} starts at 9|{we} asked about the {thing}|{we} went to the {thing}|
+  i was expecting a {adj} {thing}|{we} had read that the {thing} was {adj}|i was worried the {thing} would be {adj}|i was looking for a {thing}|
+  the {thing} ?|what about the {thing} ?|review collected by the {person}|translated from the original|{we} paid for the {thing} in advance

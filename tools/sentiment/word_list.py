@@ -19,6 +19,7 @@ SIZE: Final = 40_000
 _TAGGED_SENTENCES_A_DOMAIN: Final = 6_000
 _MARKS: Final = [",", "!", "?", "$", "%", NUMBER, *map(str, range(11))]
 _SUBJECTS: Final = {"i", "we", "you", "he", "she", "it", "they", "there", "this"}
+_ADJECTIVES_IN_REVIEWS: Final = {"kind", "fast"}
 _PENN: Final = {
     "NN": vocabulary.NOUN,
     "JJ": vocabulary.ADJECTIVE,
@@ -110,6 +111,8 @@ def _tag(domains: list[list[str]]) -> defaultdict[str, Counter[str]]:
 def _word_class(word: str, tagged: Counter[str]) -> str:
     if word in _SUBJECTS:
         return vocabulary.SUBJECT_PRONOUN
+    if word in _ADJECTIVES_IN_REVIEWS:
+        return vocabulary.ADJECTIVE
     if not word.isalpha():
         return vocabulary.OTHER
     votes = Counter(tagged)

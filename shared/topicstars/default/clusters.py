@@ -17,19 +17,28 @@ _RELATED_WORDS: Final = 0.27
 SAME_SUBJECT: Final = 0.55
 _DESCRIBES: Final = 0.35
 _CORE_WORD: Final = 0.5
+_VERDICT_WEIGHT: Final = 3
 
 
 class Cluster(NamedTuple):
     columns: Ints
     """Its central words, commonest first."""
     centre: Floats
-    opinions: float
-    """How many opinions its words carry."""
+    importance: float
+    """Roughly, how many opinions its words carry."""
 
 
 def cluster_words(corpus: Corpus, names: Set[str]) -> list[Cluster]:
     """The clusters, with the most judged first."""
     columns = _candidates(corpus, names)
+    clusters = _cluster(corpus, columns)
+    # A word at the edge of a large cluster may be a subject of its own.
+    central = [column for cluster in clusters for column in cluster.columns]
+    clusters += _cluster(corpus, columns[~np.isin(columns, central)])
+    return sorted(clusters, key=lambda cluster: -cluster.importance)
+
+
+def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
     points, weights = describe(corpus, columns), np.sqrt(corpus.opinions[columns])
     groups = [[member] for member in range(len(columns))]
     groups = _agglomerate(groups, points, weights, _RELATED_WORDS, by_direction=False)
@@ -40,11 +49,12 @@ def cluster_words(corpus: Corpus, names: Set[str]) -> list[Cluster]:
         middle = centre(corpus, columns[group])
         closeness = points[group] @ middle
         core = columns[group][closeness >= min(_CORE_WORD, closeness.max())]
-        opinions = corpus.opinions[columns[group]].sum()
+        opinions = corpus.opinions[core].sum()
         # Reviews mention a street or a cable, but they judge the location and the battery.
-        judged = opinions / corpus.counts[columns[group]].sum()
-        clusters.append(Cluster(core, middle, float(opinions * judged**2)))
-    return sorted(clusters, key=lambda cluster: -cluster.opinions)
+        judged = opinions / corpus.counts[core].sum()
+        importance = opinions * judged**2 + _VERDICT_WEIGHT * corpus.verdicts[core].sum()
+        clusters.append(Cluster(core, middle, float(importance)))
+    return clusters
 
 
 def describe(corpus: Corpus, columns: Sequence[int] | Ints) -> Floats:

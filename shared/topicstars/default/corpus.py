@@ -26,6 +26,13 @@ _MOST_OWN_WORDS: Final = 2_000
 _CONTEXT_PRIOR: Final = 3
 _SUBJECT_SHARE: Final = 0.1
 _SUBJECT_RANK: Final = 0.05
+_JUDGING: Final = (
+    "good|great|nice|excellent|amazing|awesome|wonderful|fantastic|perfect|lovely"
+    "|bad|poor|terrible|awful|horrible|disappointing"
+)
+_VERDICT: Final = re.compile(
+    rf"\b(?:(\w+) (?:is|are|was|were) (?:very |so |really )?(?:{_JUDGING})|(?:{_JUDGING}) (\w+))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -63,9 +70,20 @@ class Corpus:
         return np.asarray(self.uses.T @ self.sentiments.opinion)
 
     @cached_property
+    def verdicts(self) -> Floats:
+        """How often each noun is judged outright: "great pool", or "the pool was great"."""
+        found = Counter(before or after for before, after in _VERDICT.findall(self._text))
+        classes = word_classes()
+        return np.array([found[w] * (classes.get(w, NOUN) == NOUN) for w in self.words], float)
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join(self.passages)
+
+    @cached_property
     def subjects(self) -> tuple[str, ...]:
         """Words for the reviewed thing as a whole, told by "this hotel" and "this app"."""
-        after_this = Counter(re.findall(r"\bthis (\w+)", "\n".join(self.passages)))
+        after_this = Counter(re.findall(r"\bthis (\w+)", self._text))
         nouns = {
             word: count
             for word, count in after_this.most_common()

@@ -34,7 +34,7 @@ def discover(corpus: Corpus, known: Sequence[Anchor], names: Set[str]) -> list[A
         taken = {stem(word) for anchor in anchors for word in anchor.words}
         columns = [c for c in cluster.columns if stem(corpus.words[c]) not in taken][:_ANCHOR_WORDS]
         words = tuple(corpus.words[column] for column in columns)
-        if not words or cluster.opinions < enough:
+        if not words or cluster.importance < enough:
             continue
         if (twin := _twin(corpus, cluster, known)) is None:
             if len(anchors) < _MOST_TOPICS:

@@ -9,10 +9,11 @@ from topicstars.events import ScoredPassage
 from topicstars.method import TopicScore, Verdict
 
 # The sentiment at each score. People seldom mean 3 stars, so its band is narrow.
-_SENTIMENTS: Final = (-1.0, -0.55, -0.06, 0.06, 0.7, 1.0)
+_SENTIMENTS: Final = (-1.0, -0.55, -0.06, 0.06, 0.65, 1.0)
 _SCORES: Final = (1.0, 1.5, 2.5, 3.5, 4.5, 5.0)
 _CLEAR: Final = 0.3
-_TONE_WEIGHT: Final = 0.25
+_BEYOND_DOUBT: Final = 0.7
+_TONE_WEIGHT: Final = 0.3
 _MOST_PULL: Final = 0.3
 _MIDDLING: Final = re.compile(r"\b(?:average|mediocre|ok|alright|adequate|nothing special)\b")
 
@@ -33,7 +34,8 @@ def rate_passages(passages: Sequence[ScoredPassage]) -> Verdict:
 def _rate_topic(topic: str, passages: Sequence[ScoredPassage], tone: float) -> TopicScore:
     """The review's tone settles a doubtful topic, but never hides a clear complaint."""
     own, weight = _weigh(passages)
-    pull = (tone - own) * _TONE_WEIGHT / (_TONE_WEIGHT + weight)
+    doubt = max(1 - (own / _BEYOND_DOUBT) ** 2, 0) * _TONE_WEIGHT / (_TONE_WEIGHT + weight)
+    pull = (tone - own) * doubt
     sentiment = own + max(-_MOST_PULL, min(pull, _MOST_PULL))
     score = 3.0 if _is_middling(passages) else _score(sentiment)
     felt = [passage["sentiment"] for passage in passages]

@@ -14,6 +14,8 @@ _SURE: Final = 1.05
 # A one-passage review is surely about something, so there the best guess needs less.
 _LIKELY: Final = 0.45
 _CLOSE_SECOND: Final = 0.1
+# A passage with no topic goes on about the last, if it is short or its words allow that.
+_FEW_WORDS: Final = 5
 _ELSEWHERE: Final = -0.03
 
 
@@ -45,7 +47,7 @@ class Tagger:
         cues = np.maximum.reduceat(self._cues[tokens.rows], tokens.starts)
         sizes = np.array([len(review) for review in batch])
         chosen = _choose(cues + context, sizes.repeat(sizes)[:, None])
-        _inherit(batch, chosen, context > _ELSEWHERE)
+        _inherit(batch, chosen, (context > _ELSEWHERE) | (tokens.lengths <= _FEW_WORDS)[:, None])
         tags: list[list[str]] = [[] for _ in passages]
         for row, column in np.argwhere(chosen).tolist():
             tags[row].append(self._topics[column])
@@ -59,11 +61,16 @@ def _choose(scores: Floats, review_sizes: Ints) -> Flags:
 
 
 def _inherit(batch: Sequence[Sequence[Passage]], chosen: Flags, possible: Flags) -> None:
-    """In "the room was clean but tiny", "tiny" is still about the room."""
+    """In "the room was clean but tiny", and in "The room? Tiny.", "tiny" is about the room."""
     continues = [
-        at > 0 and passage["sentence"] == review[at - 1]["sentence"]
+        at > 0 and _leads_into(review[at - 1], passage)
         for review in batch
         for at, passage in enumerate(review)
     ]
     for row in np.flatnonzero(~chosen.any(axis=1) & continues).tolist():
         chosen[row] = chosen[row - 1] & possible[row]
+
+
+def _leads_into(first: Passage, second: Passage) -> bool:
+    is_heading = first["words"].endswith("?") and first["words"].count(" ") < _FEW_WORDS
+    return is_heading or first["sentence"] == second["sentence"]

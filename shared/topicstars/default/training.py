@@ -5,13 +5,14 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.default.anchors import Anchor, anchor_forms, given_anchor
+from topicstars.default.anchors import Anchor, given_anchor
 from topicstars.default.arrays import Floats
 from topicstars.default.boilerplate import body_length, find_footers
 from topicstars.default.cues import SOMEONE, as_phrase
 from topicstars.default.method import SENTIMENT_PREFIX
 from topicstars.default.sentiment import shipped_weights
-from topicstars.default.tagger import ANCHOR_CUE, WordWeights
+from topicstars.default.tagger import WordWeights
+from topicstars.default.untrained import seed_weights
 from topicstars.errors import TooFewReviews
 from topicstars.events import Cleaned
 from topicstars.model import Model
@@ -38,13 +39,11 @@ def fit(
     anchors = [given_anchor(topic, words) for topic, words in seeds.items()]
     if seeds and len(set(passages)) < _FEWEST_PASSAGES:
         words = list(dict.fromkeys([*word_classes(), *_words_of(anchors)]))
-        cues = ANCHOR_CUE * anchor_forms(anchors, words)
-        weights = WordWeights(cues, np.zeros_like(cues), np.zeros(len(anchors)))
         topics = [
             Topic(a.id, a.name, a.seeds, (1 / len(a.seeds),) * len(a.seeds), a.seeds)
             for a in anchors
         ]
-        return _model(topics, anchors, words, weights, footers, options)
+        return _model(topics, anchors, words, seed_weights(anchors, words), footers, options)
 
     # These bring in onnxruntime, gensim and scikit-learn, which a seed-only model does without.
     from topicstars.default.corpus import build_corpus

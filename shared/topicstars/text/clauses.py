@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from topicstars.text.vocabulary import (
     ADJECTIVE,
+    ADVERB,
     FINITE_VERB,
     LINKING_WORD,
     NOUN,
@@ -37,6 +39,10 @@ _DESCRIBED_THING: Final = re.compile(
     f"[^{FINITE_VERB}{LINKING_WORD}]{{0,3}}"
     f"(?:[{ADJECTIVE}{PARTICIPLE}]{NOUN}|{NOUN}[^{LINKING_WORD}]?{ADJECTIVE})"
 )
+_LISTED_THING: Final = re.compile(f"{ADVERB}?{ADJECTIVE}{{1,3}}{NOUN}{{1,3}}")
+_CHUNK: Final = re.compile(r"\S+")
+_ARTICLES: Final = frozenset({"the", "a", "an", "my", "our", "their"})
+_ASIDE: Final = re.compile(r"(?:a )?(?:shame|pity|too bad|sadly|unfortunately) ")
 _LONGEST_CLAUSE: Final = 400
 _PIECE: Final = re.compile(rf".{{1,{_LONGEST_CLAUSE}}}\S*", re.DOTALL)
 
@@ -61,15 +67,29 @@ def split_clauses(text: str, start: int, end: int) -> list[Clause]:
         else:
             words = (current.words, plain_words(joint[0]), following.words)
             current = Clause(current.start, stop, " ".join(filter(None, words)))
-    return [piece for clause in (*clauses, current) for piece in _bounded(text, clause)]
+    return [piece for clause in (*clauses, current) for piece in _cut_run_on(text, clause)]
 
 
-def _bounded(text: str, clause: Clause) -> list[Clause]:
-    """Pages of text with no punctuation are cut at spaces, or they would get one sentiment."""
-    if clause.end - clause.start <= 2 * _LONGEST_CLAUSE:
+def _cut_run_on(text: str, clause: Clause) -> list[Clause]:
+    """Text with no punctuation is cut at spaces: if it goes on for pages, or is a bare list."""
+    if clause.end - clause.start > 2 * _LONGEST_CLAUSE:
+        spans = [piece.span() for piece in _PIECE.finditer(text, clause.start, clause.end)]
+    elif not (spans := _listed_things(text, clause)):
         return [clause]
-    pieces = _PIECE.finditer(text, clause.start, clause.end)
-    return [Clause(*piece.span(), plain_words(piece[0])) for piece in pieces]
+    return [Clause(start, end, plain_words(text[start:end])) for start, end in spans]
+
+
+def _listed_things(text: str, clause: Clause) -> list[tuple[int, int]]:
+    """The three of "great view tiny room rude staff"."""
+    first, _, rest = clause.words.partition(" ")
+    if _word_class(first) not in (ADJECTIVE, ADVERB) or rest.count(" ") < 2:
+        return []
+    chunks = list(_CHUNK.finditer(text, clause.start, clause.end))
+    shape = _shape(clause.words.rstrip(" !"))
+    if len(shape) != len(chunks) or _LISTED_THING.sub("", shape):
+        return []
+    things = _LISTED_THING.finditer(shape)
+    return [(chunks[thing.start()].start(), chunks[thing.end() - 1].end()) for thing in things]
 
 
 def _separates(joint: re.Match[str], left: str, right: str) -> bool:
@@ -79,7 +99,7 @@ def _separates(joint: re.Match[str], left: str, right: str) -> bool:
         return False
     if joint["contrast"]:
         return not _NO_CONTRAST.search(left)
-    if joint[0][0] == ";":
+    if joint[0][0] == ";" or _ASIDE.match(right):
         return True
     before, after = _shape(left), _shape(right)
     comma = joint[0][0] == "," or joint["joiner"] not in ("and", "&")
@@ -102,7 +122,11 @@ def _is_complete(shape: str) -> bool:
 
 
 def _shape(words: str) -> str:
-    return "".join(map(_word_class, words.split()))
+    """A word class a word. After an article, "tap" or "stay" is no verb."""
+    return "".join(
+        NOUN if (kind := _word_class(word)) == FINITE_VERB and before in _ARTICLES else kind
+        for before, word in pairwise(["", *words.split()])
+    )
 
 
 @lru_cache(maxsize=50_000)

@@ -1,5 +1,7 @@
 """Slang, abbreviations, contractions and emoji, with the plain words that they stand for."""
 
+import re
+from bisect import bisect
 from typing import Final
 
 
@@ -56,3 +58,14 @@ _FACES: Final = {
 PLAIN_WORDS: Final = _SLANG | _NEGATED | _CONTRACTED | _FACES | {":(": "bad", ":-(": "bad"}
 
 CLITICS: Final = {"s": "", "re": " are", "ve": " have", "ll": " will", "d": " would", "m": " am"}
+
+_MARK: Final = re.compile(r"(\d\d?(?:\.\d)?)/(5|10)")
+_VERDICTS: Final = ("terrible", "bad", "mediocre", "good", "excellent")
+_LOWEST_SHARES: Final = (0.25, 0.5, 0.7, 0.9)
+
+
+def plain_mark(chunk: str) -> str | None:
+    """The word for a mark such as "9/10"."""
+    if not (match := _MARK.fullmatch(chunk)):
+        return None
+    return _VERDICTS[bisect(_LOWEST_SHARES, float(match[1]) / int(match[2]))]

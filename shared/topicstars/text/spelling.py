@@ -12,6 +12,7 @@ from topicstars.text.vocabulary import word_classes
 # A rare word is likelier to be the writer's own term than a typo for another rare word.
 _CORRECTION_TARGETS: Final = 8_000
 _STRETCH: Final = re.compile(r"(.)\1{2,}")
+_DOUBLE: Final = re.compile(r"(.)\1+")
 _LONGEST_WORD: Final = 24
 
 
@@ -23,9 +24,18 @@ def mend(word: str, shortest: int) -> str | None:
             return candidate
     if not (shortest <= len(word) <= _LONGEST_WORD and word.isascii()):
         return None
+    if undoubled := _by_single_letters().get(_DOUBLE.sub(r"\1", word)):
+        return undoubled
     suggestions = _speller().lookup(word, Verbosity.CLOSEST)
     # Writers seldom get the first letter wrong.
     return next((str(found.term) for found in suggestions if found.term[0] == word[0]), None)
+
+
+@cache
+def _by_single_letters() -> dict[str, str]:
+    """Doubling the wrong letter, as in "dissapointed", is two edits from the word."""
+    common = list(islice(word_classes(), _CORRECTION_TARGETS))
+    return {_DOUBLE.sub(r"\1", word): word for word in reversed(common)}
 
 
 @cache

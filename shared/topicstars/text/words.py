@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, Final
 
-from topicstars.text.informal import CLITICS, PLAIN_WORDS
+from topicstars.text.informal import CLITICS, PLAIN_WORDS, plain_mark
 from topicstars.text.markup import blank_markup
 from topicstars.text.spelling import mend
 from topicstars.text.vocabulary import word_classes
@@ -67,7 +67,7 @@ def _stemmer() -> Any:
 def _read_chunk(chunk: str) -> str:
     chunk = unicodedata.normalize("NFKC", html.unescape(chunk).translate(_APOSTROPHES))
     bare = chunk.lower().strip('.,!?"()')
-    if whole := PLAIN_WORDS.get(bare):
+    if whole := PLAIN_WORDS.get(bare) or plain_mark(bare):
         return f"{whole} ," if chunk.endswith(",") else whole
     tokens: list[str] = []
     for token in _read_tokens(chunk):
