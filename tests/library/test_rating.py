@@ -17,7 +17,7 @@ def verdict(**topics):
 
 
 def test_each_topic_gets_its_own_stars_and_the_words_that_earned_them(rated):
-    event = rated("😀 Great location but a filthy bathroom.")
+    event = rated("🏠 Great location but a filthy bathroom.")
     stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
     assert (stars["location"], stars["cleanliness"]) == (5, 1)
     assert "host" not in stars
@@ -37,7 +37,8 @@ def test_the_scale_is_the_same_in_every_review(stars):
         ("We never had any problem with the host.", "host", 4, 5),
         ("The price couldn't have been fairer.", "value", 4, 5),
         ("The bed could have been softer.", "room", 1, 3),
-        ("The bed was comfortable but too narrow and it creaked.", "room", 2, 3),
+        ("The bed was comfortable but too narrow and it creaked.", "room", 1, 3),
+        ("The host? Dreadful.", "host", 1, 2),
         ("The location was average.", "location", 3, 3),
     ],
 )

@@ -16,7 +16,7 @@ from topicstars.default.sentiment import WEIGHTS
 from topicstars.default.tokens import WordIndex
 from topicstars.text.vocabulary import word_classes
 
-_STARRED_AN_EPOCH: Final = 110_000
+_STARRED_AN_EPOCH: Final = 80_000
 _PROS_AND_CONS_AN_EPOCH: Final = 30_000
 _FOLDER: Final = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -26,7 +26,7 @@ _FOLDER: Final = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.argument("nltk_corpora", type=_FOLDER)
 @click.argument("work", type=_FOLDER)
 @click.argument("steps", nargs=-1, type=click.Choice(["words", "vectors", "labels", "network"]))
-@click.option("--epochs", default=10, show_default=True)
+@click.option("--epochs", default=15, show_default=True)
 def main(data: Path, nltk_corpora: Path, work: Path, steps: tuple[str, ...], epochs: int) -> None:
     """Run STEPS, or all of them. WORK keeps what one step hands to the next."""
     corpora = Corpora(data / "data", nltk_corpora)

@@ -19,7 +19,7 @@ _NEGATION: Final = {"not", "no", "never", "nothing", "without", "too", "only", "
 _PLAIN_STATEMENT: Final = re.compile(r"((?:\w+ ){1,3}(?:is|was|are|were)) ((?:very )?(\w+))")
 _FILLS_A_PHRASE: Final = 30
 _FILLS_A_FRAME: Final = 3
-_USES_OF_A_STATEMENT: Final = 4
+_USES_OF_A_STATEMENT: Final = 8
 
 
 class Example(NamedTuple):

@@ -42,6 +42,12 @@ slots:
   worse: worse|dirtier|ruder|slower|noisier|less helpful|more disappointing|more uncomfortable|harder to use|more confusing
   wildly: terribly|awfully|insanely|ridiculously|crazy|damn|unbelievably|shockingly|frightfully|wicked|stupidly
   place: on the third floor|next to the lobby|at the back|on the left|in the basement|across the street|upstairs|in the box|under the seat
+  space: room|bathroom|gym|pool|kitchen|shower|bed|lobby|closet|portion|trunk|table|elevator
+  poky: tiny|small|very small|narrow|dark|cramped|stuffy|shabby|smelly|damp|crowded
+  meal: breakfast|food|soup|coffee|steak|pizza|eggs|chicken|fries|rice|bread|dinner
+  spoilt: cold|lukewarm|dry|burnt|tasteless|salty|oily|rubbery|undercooked|overcooked|watery|limited
+  kindly: kind|warm|sweet|caring|patient|gracious|cheerful|knowledgeable|professional|accommodating
+  sight: metro|beach|station|center|airport|old town|shops|campus|park
   ordinal: first|second|third|fourth|fifth
   relative: sister|brother|friend|son|daughter|mother|colleague|neighbor|boss|aunt
   best: best|nicest|cleanest|kindest|finest|greatest|tastiest|most comfortable|fastest|most helpful
@@ -121,7 +127,9 @@ graded:
     it boots in seconds|it starts up in no time|the {person} replied within minutes|the {person} sorted it out right away|
     the {person} gave us a free upgrade|the {thing} does what it should|the {thing} was as described|it arrived ahead of schedule|
     only a few minutes walk from the station|steps away from shops and bars|close to everything|it will not break the bank|
-    we did not have to wait|the {thing} was better than expected|the {thing} is above average|the {thing} hit the spot|the {thing} was up to scratch|
+    we did not have to wait|the {thing} was better than expected|the {thing} is above average|{kindly} {person}|the {person} {be} {kindly}|the {space} is huge|
+    two minutes from the {sight}|a short walk to the {sight}|right next to the {sight}|soft bed|plenty of hot water|
+    the {thing} hit the spot|the {thing} was up to scratch|
     the {thing} comes at no extra charge|thumbs up for the {thing}|the {thing} was not as bad as people say|
     i like the {thing}|the {device} works well|it had everything we needed|
     it handles everything i throw at it|we did not hear a thing at night|the price is right|the {thing} is a plus|i would buy it again
@@ -133,7 +141,8 @@ graded:
     mixed feelings about the {thing}|the {thing} is about what you would expect|three stars for the {thing}|the {thing} was standard
   -1: >-
     the {thing} could be {better}|the {thing} could have been {better}|the {things} should be {better}|i wish the {thing} were {better}|
-    the {thing} needs work|shame about the {thing}|too bad about the {thing}|pity about the {thing}|the {thing} is below average|
+    the {thing} needs work|the {space} {be} {poky}|{poky} {space}|the {meal} {be} {spoilt}|{spoilt} {meal}|miles from the {sight}|
+    shame about the {thing}|too bad about the {thing}|pity about the {thing}|the {thing} is below average|
     the {thing} was not up to scratch|the {thing} missed the mark|the {thing} falls short|the {things} are quite expensive|expensive {things}|
     the {thing} needs updating|the {thing} could use some attention|the {thing} could do with a clean|
     the {thing} has seen better days|the {thing} leaves a lot to be desired|there is room for improvement in the {thing}|
@@ -154,7 +163,8 @@ graded:
     the {person} would not help|the {person} refused to refund me|i was on hold for an hour|they charged me twice|the {thing} smelled of smoke|
     the {thing} is not worth the money|the {thing} looked nothing like the photos|we could hear everything next door|the {thing} fell apart|
     the {thing} never arrived|the {thing} costs an arm and a leg|i do not like the {thing}|the {thing} let us down|nothing but {trouble} with the {thing}|
-    the {device} was leaking|the {thing} had not been cleaned|i would not recommend the {thing}|i will not be back|so much for the {thing}
+    the {device} was leaking|the {device} was out of order|the {space} was closed the whole time|
+    the {thing} had not been cleaned|i would not recommend the {thing}|i will not be back|so much for the {thing}
   -2: >-
     the {thing} could not be {worse}|the {thing} could not have been {worse}|the {thing} was the pits|the {thing} was a disgrace|
     the {thing} was a shambles|avoid the {thing} like the plague|the {person} could not care less|the {worst} {thing} ever|

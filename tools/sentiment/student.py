@@ -14,7 +14,7 @@ from tools.sentiment.examples import Example
 from topicstars.default.tokens import UNKNOWN, WordIndex
 
 _WIDTH: Final = 64
-_UNITS: Final = 64
+_UNITS: Final = 96
 _TUNED_WORDS: Final = 8_000
 _BATCH: Final = 128
 _LONGEST: Final = 40

@@ -15,14 +15,16 @@ _CANDIDATES: Final = 300
 _FEWEST_USES: Final = 4
 _RELATED_WORDS: Final = 0.27
 SAME_SUBJECT: Final = 0.55
+_SAME_PASSAGES: Final = 0.75
+_SYNONYMS: Final = 0.6
 _DESCRIBES: Final = 0.35
-_CORE_WORD: Final = 0.5
+_CORE_WORD: Final = 0.55
 _VERDICT_WEIGHT: Final = 3
 
 
 class Cluster(NamedTuple):
     columns: Ints
-    """Its central words, commonest first."""
+    """Its central words, the most judged first."""
     centre: Floats
     importance: float
     """Roughly, how many opinions its words carry."""
@@ -35,7 +37,18 @@ def cluster_words(corpus: Corpus, names: Set[str]) -> list[Cluster]:
     # A word at the edge of a large cluster may be a subject of its own.
     central = [column for cluster in clusters for column in cluster.columns]
     clusters += _cluster(corpus, columns[~np.isin(columns, central)])
-    return sorted(clusters, key=lambda cluster: -cluster.importance)
+    distinct: list[Cluster] = []
+    for cluster in sorted(clusters, key=lambda cluster: -cluster.importance):
+        if not any(_repeats(corpus, cluster, other) for other in distinct):
+            distinct.append(cluster)
+    return distinct
+
+
+def _repeats(corpus: Corpus, cluster: Cluster, other: Cluster) -> bool:
+    """Reviews use "walk" much as they use "location", and "spotless" means "clean"."""
+    contexts = unit(np.array([c.centre[corpus.word_vectors.shape[1] :] for c in (cluster, other)]))
+    meanings = corpus.word_vectors[[cluster.columns[0], other.columns[0]]]
+    return bool(np.dot(*contexts) >= _SAME_PASSAGES or np.dot(*meanings) >= _SYNONYMS)
 
 
 def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
@@ -52,8 +65,9 @@ def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
         opinions = corpus.opinions[core].sum()
         # Reviews mention a street or a cable, but they judge the location and the battery.
         judged = opinions / corpus.counts[core].sum()
-        importance = opinions * judged**2 + _VERDICT_WEIGHT * corpus.verdicts[core].sum()
-        clusters.append(Cluster(core, middle, float(importance)))
+        verdicts = _VERDICT_WEIGHT * corpus.verdicts[core]
+        order = np.argsort(-corpus.opinions[core] - verdicts, kind="stable")
+        clusters.append(Cluster(core[order], middle, float(opinions * judged**2 + verdicts.sum())))
     return clusters
 
 

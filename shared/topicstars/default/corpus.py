@@ -1,6 +1,6 @@
 """The training sample as matrices: passages by words, with MiniLM's view of both."""
 
-import random
+import heapq
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from topicstars.default.encoder import Encoder
 from topicstars.default.generic import is_generic
 from topicstars.default.sentiment import Sentiments, judge
 from topicstars.default.word_space import WordSpace
+from topicstars.sampling import sample_rank
 from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import STOP_WORDS, is_name
 
@@ -26,6 +27,8 @@ _MOST_OWN_WORDS: Final = 2_000
 _CONTEXT_PRIOR: Final = 3
 _SUBJECT_SHARE: Final = 0.1
 _SUBJECT_RANK: Final = 0.05
+# Whom a review names, as a rule.
+_PEOPLE: Final = "host staff"
 _JUDGING: Final = (
     "good|great|nice|excellent|amazing|awesome|wonderful|fantastic|perfect|lovely"
     "|bad|poor|terrible|awful|horrible|disappointing"
@@ -105,19 +108,19 @@ class Corpus:
 
 def build_corpus(passages: Sequence[str], anchor_words: Sequence[str], encoder: Encoder) -> Corpus:
     distinct = sorted(set(passages))
-    chosen = random.Random(0).sample(distinct, min(len(distinct), MOST_PASSAGES))
+    # By hash, so that a few more reviews change only a few of the passages.
+    chosen = heapq.nsmallest(MOST_PASSAGES, distinct, key=sample_rank)
     # An anchor word stands as a passage too, so a topic that no review mentions has a meaning.
     chosen += map(as_phrase, anchor_words)
     own = _own_words(distinct, anchor_words)
     space = WordSpace()
+    phrases = [_PEOPLE if word == SOMEONE else as_phrase(word) for word in own]
     words = [*word_classes(), *own]
     sentiments = judge(chosen)
     return Corpus(
         passages=chosen,
         words=words,
-        word_vectors=np.vstack(
-            [space.listed, space.compress(encoder.embed([*map(as_phrase, own)]))]
-        ),
+        word_vectors=np.vstack([space.listed, space.compress(encoder.embed(phrases))]),
         uses=_uses(chosen, words),
         meanings=_without_sentiment(encoder.embed(chosen), sentiments),
         sentiments=sentiments,

@@ -14,7 +14,7 @@ from topicstars.default.corpus import Corpus
 from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import stem
 
-_TOPICS_A_RUN: Final = 14
+_TOPICS_A_RUN: Final = 15
 _MOST_TOPICS: Final = 30
 _FEWEST_OPINIONS: Final = 5
 _LOWEST_SHARE: Final = 0.006
@@ -65,7 +65,7 @@ def _twin(corpus: Corpus, cluster: Cluster, known: Sequence[Anchor]) -> int | No
 
 
 def _name(corpus: Corpus, columns: Sequence[int]) -> str:
-    """The commonest noun or, if an adjective far outnumbers it, that adjective's own noun."""
+    """The first noun or, if an adjective far outnumbers it, that adjective's own noun."""
     classes, words = word_classes(), [corpus.words[column] for column in columns]
     for column, word in zip(columns, words, strict=True):
         common = corpus.counts[column] >= _NAMING_SHARE * corpus.counts[columns[0]]

@@ -1,5 +1,6 @@
 """Fits gensim's LDA over passages, with each topic's likely words as its prior."""
 
+import logging
 from typing import Final
 
 import numpy as np
@@ -14,6 +15,9 @@ _BACKGROUND_TOPICS: Final = 3
 _FEWEST_USES: Final = 2
 _BASE_PRIOR: Final = 0.05
 _PRIOR_STRENGTH: Final = 2.0
+
+# It warns of too few passes, which the prior makes up for.
+logging.getLogger("gensim.models.ldamodel").setLevel(logging.ERROR)
 
 
 def fit_lda(corpus: Corpus, belief: Floats) -> Floats:

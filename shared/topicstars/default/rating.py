@@ -55,7 +55,10 @@ def _weigh(passages: Sequence[ScoredPassage]) -> tuple[float, float]:
 
 def _is_middling(passages: Sequence[ScoredPassage]) -> bool:
     """A sentiment near 0 is mostly the network's doubt, unless the words say that it is meant."""
-    return all(abs(p["sentiment"]) < _CLEAR and _MIDDLING.search(p["words"]) for p in passages)
+    for passage in passages:
+        if abs(passage["sentiment"]) >= _CLEAR or not _MIDDLING.search(passage["words"]):
+            return False
+    return True
 
 
 def _score(sentiment: float) -> float:

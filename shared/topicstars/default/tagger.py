@@ -12,7 +12,7 @@ from topicstars.events import Passage
 ANCHOR_CUE: Final = 1.1
 _SURE: Final = 1.05
 # A one-passage review is surely about something, so there the best guess needs less.
-_LIKELY: Final = 0.45
+_LIKELY: Final = 0.62
 _CLOSE_SECOND: Final = 0.1
 # A passage with no topic goes on about the last, if it is short or its words allow that.
 _FEW_WORDS: Final = 5
@@ -67,7 +67,7 @@ def _inherit(batch: Sequence[Sequence[Passage]], chosen: Flags, possible: Flags)
         for review in batch
         for at, passage in enumerate(review)
     ]
-    for row in np.flatnonzero(~chosen.any(axis=1) & continues).tolist():
+    for row in np.flatnonzero(np.logical_and(~chosen.any(axis=1), continues)).tolist():
         chosen[row] = chosen[row - 1] & possible[row]
 
 

@@ -12,6 +12,8 @@ from topicstars.default.arrays import Flags, Floats, unit
 from topicstars.default.corpus import Corpus
 from topicstars.default.lda import fit_lda
 from topicstars.default.tagger import ANCHOR_CUE, WordWeights
+from topicstars.default.untrained import seed_weights
+from topicstars.text.vocabulary import ADJECTIVE, word_classes
 from topicstars.text.words import stem
 
 _STRONGEST_OTHER_CUE: Final = 0.95
@@ -50,6 +52,10 @@ def learn_weights(corpus: Corpus, anchors: Sequence[Anchor]) -> Learned:
     shares = fit_lda(corpus, np.where(anchored, 1, np.minimum(cues, 1) * (cues > _LIKELY_CUE)))
     cues = np.minimum(cues + _LDA_WEIGHT * (2 * shares - 1) * (shares > 0), _STRONGEST_OTHER_CUE)
     cues = np.where(anchored, ANCHOR_CUE, cues.clip(0))[:, :-1] + _DOUBTFUL_FORM_CUE * doubtful
+    # "Spotless" keeps company with the things that it describes, so its meaning has the last word.
+    adjectives = free & [word_classes().get(word) == ADJECTIVE for word in corpus.words]
+    by_likeness = seed_weights(anchors, corpus.words).cues.clip(max=_STRONGEST_OTHER_CUE)
+    cues[adjectives] = np.maximum(cues, by_likeness * (cues > 0))[adjectives]
 
     context, bias = _distil(corpus, _CONTEXT_WEIGHT * corpus.meanings @ prototypes[:-1].T)
     mass = (shares * corpus.counts[:, None])[:, :-1] * (cues > _DOUBTFUL_FORM_CUE)

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 from typing import Final, NamedTuple
 
 from topicstars.text.vocabulary import (
@@ -41,6 +40,7 @@ _DESCRIBED_THING: Final = re.compile(
 )
 _LISTED_THING: Final = re.compile(f"{ADVERB}?{ADJECTIVE}{{1,3}}{NOUN}{{1,3}}")
 _CHUNK: Final = re.compile(r"\S+")
+_ARTICLE: Final = "d"
 _ARTICLES: Final = frozenset({"the", "a", "an", "my", "our", "their"})
 _ASIDE: Final = re.compile(r"(?:a )?(?:shame|pity|too bad|sadly|unfortunately) ")
 _LONGEST_CLAUSE: Final = 400
@@ -84,9 +84,9 @@ def _listed_things(text: str, clause: Clause) -> list[tuple[int, int]]:
     first, _, rest = clause.words.partition(" ")
     if _word_class(first) not in (ADJECTIVE, ADVERB) or rest.count(" ") < 2:
         return []
-    chunks = list(_CHUNK.finditer(text, clause.start, clause.end))
-    shape = _shape(clause.words.rstrip(" !"))
-    if len(shape) != len(chunks) or _LISTED_THING.sub("", shape):
+    if _LISTED_THING.sub("", shape := _shape(clause.words.rstrip(" !"))):
+        return []
+    if len(chunks := list(_CHUNK.finditer(text, clause.start, clause.end))) != len(shape):
         return []
     things = _LISTED_THING.finditer(shape)
     return [(chunks[thing.start()].start(), chunks[thing.end() - 1].end()) for thing in things]
@@ -123,12 +123,11 @@ def _is_complete(shape: str) -> bool:
 
 def _shape(words: str) -> str:
     """A word class a word. After an article, "tap" or "stay" is no verb."""
-    return "".join(
-        NOUN if (kind := _word_class(word)) == FINITE_VERB and before in _ARTICLES else kind
-        for before, word in pairwise(["", *words.split()])
-    )
+    return "".join(map(_word_class, words.split())).replace(_ARTICLE + FINITE_VERB, _ARTICLE + NOUN)
 
 
 @lru_cache(maxsize=50_000)
 def _word_class(word: str) -> str:
+    if word in _ARTICLES:
+        return _ARTICLE
     return word_classes().get(word) or (NOUN if word.isalpha() else OTHER)
