@@ -3,7 +3,9 @@
 Reviews that are not to be rated, erasures among them, need no model: it may then be None.
 """
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from topicstars.events import SCHEMA, Cleaned, Passage, Rated, Review, Scored, Tagged
 from topicstars.method import Verdict
@@ -61,7 +63,20 @@ def rate(events: Sequence[Scored], model: Model | None) -> list[Rated]:
 
 
 def run_all(reviews: Sequence[Review], model: Model) -> list[Rated]:
-    return rate(score(tag(clean(reviews), model), model), model)
+    with _collector_paused():
+        return rate(score(tag(clean(reviews), model), model), model)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many dicts and no cycles. Searching them for one took a fifth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _clean(review: Review) -> Cleaned:

@@ -1,3 +1,4 @@
+import gc
 import re
 
 import pytest
@@ -35,3 +36,13 @@ def test_a_bad_review_is_named_by_its_position(sample_model):
 def test_one_string_is_not_taken_for_a_review_a_letter(sample_model):
     with pytest.raises(TypeError, match="in a list"):
         list(topicstars.rate("Fine", sample_model))
+
+
+@pytest.mark.parametrize("switch", [gc.enable, gc.disable])
+def test_rating_leaves_the_garbage_collector_as_it_was(sample_model, switch):
+    try:
+        switch()
+        list(topicstars.rate(["Lovely host."], sample_model))
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()

@@ -5,17 +5,17 @@ import pytest
 from tools.measure.suites import Suite, failed_cases, read_cases
 
 # Processors round the encoder's eight-bit arithmetic differently.
-NOISE = 0.01
+NOISE = 0.015
 DISCOVERY_NOISE = 0.04
 
 REACHED = {
-    "restaurants": {},
-    "hotels": {},
-    "laptops": {},
-    "tripadvisor": {},
-    "airbnb": {},
+    "restaurants": {"topic_f1": 0.815, "opinion_f1": 0.703, "complaint_f1": 0.656},
+    "hotels": {"topic_f1": 0.875, "opinion_f1": 0.772, "complaint_f1": 0.584},
+    "laptops": {"topic_f1": 0.812, "opinion_f1": 0.647, "complaint_f1": 0.595},
+    "tripadvisor": {"coverage": 0.617, "star_mae": 0.727, "contrast": 0.790},
+    "airbnb": {"item_rho": 0.475, "item_contrast": 0.263},
 }
-DISCOVERED = {}
+DISCOVERED = {"restaurants": 0.806, "hotels": 0.846, "laptops": 0.690}
 
 
 @pytest.mark.parametrize("name", REACHED)

@@ -20,7 +20,10 @@ from tools.measure.baseline import sentences
 from tools.measure.data import Records, data_argument, model_option, paper_options, read_albany
 from topicstars import Model, rate, train
 
+Raters = dict[str, Callable[[Records], None]]
+
 _WARM_UP: Final = 50
+_TURN: Final = 2_000
 _DISTILBERT_REVIEWS: Final = 500
 
 
@@ -36,11 +39,12 @@ def main(data_folder: Path, model_path: Path | None, torch_python: Path | None) 
         print(f"Training took {time.perf_counter() - started:.0f} s on all cores.\n")
     paper = train(records, options=paper_options(data_folder))
     with threadpool_limits(1):
-        speeds = {
-            "default method": per_second(partial(rate_and_encode, model), records),
-            "VADER": per_second(partial(score_sentences, SentimentIntensityAnalyzer()), records),
-            "paper method": per_second(partial(rate_and_encode, paper), records),
+        raters: Raters = {
+            "default method": partial(rate_and_encode, model),
+            "VADER": partial(score_sentences, SentimentIntensityAnalyzer()),
+            "paper method": partial(rate_and_encode, paper),
         }
+        speeds = per_second(raters, records)
     if torch_python:
         sample = random.Random(0).sample(records, _DISTILBERT_REVIEWS)
         speeds["DistilBERT SST-2"] = distilbert_per_second(torch_python, sample)
@@ -49,11 +53,17 @@ def main(data_folder: Path, model_path: Path | None, torch_python: Path | None) 
         print(f"| {name} | {speed:,.0f} | {speeds['default method'] / speed:.2f} times as fast |")
 
 
-def per_second(work: Callable[[Records], None], records: Records) -> float:
-    work(records[:_WARM_UP])
-    started = time.perf_counter()
-    work(records)
-    return len(records) / (time.perf_counter() - started)
+def per_second(raters: Raters, records: Records) -> dict[str, float]:
+    """The raters take turns, so that a machine's slow spells fall on all alike."""
+    for work in raters.values():
+        work(records[:_WARM_UP])
+    seconds = dict.fromkeys(raters, 0.0)
+    for first in range(0, len(records), _TURN):
+        for name, work in raters.items():
+            started = time.perf_counter()
+            work(records[first : first + _TURN])
+            seconds[name] += time.perf_counter() - started
+    return {name: len(records) / total for name, total in seconds.items()}
 
 
 def rate_and_encode(model: Model, records: Records) -> None:

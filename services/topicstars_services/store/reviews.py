@@ -1,14 +1,14 @@
 """Storing reviews and ratings, with writes that may repeat and come in any order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, Final
 
-from pymongo import IndexModel, UpdateOne
+from pymongo import IndexModel, InsertOne, UpdateOne
 from pymongo.errors import AutoReconnect, BulkWriteError
 
 from topicstars.events import Cleaned, Rated
-from topicstars_services.store.connection import Database, StoreUnavailable
+from topicstars_services.store.connection import Database, StoreUnavailable, server_time
 from topicstars_services.store.document import (
     REVIEWS,
     TRAINABLE,
@@ -23,6 +23,7 @@ _SEQUENCE: Final = itemgetter("sequence")
 
 class ReviewStore:
     def __init__(self, database: Database) -> None:
+        self._database = database
         self._reviews = database[REVIEWS]
 
     async def create_indexes(self) -> None:
@@ -41,9 +42,18 @@ class ReviewStore:
     async def write(self, contents: Iterable[ReviewContent]) -> None:
         """Keep each review's highest sequence. Repeats and stale events change nothing."""
         latest = {content["_id"]: content for content in sorted(contents, key=_SEQUENCE)}
-        # A guarded upsert that misses is a duplicate key. It is stale, unless another archiver
-        # inserted that review in the same instant: so it gets a second try, as a plain update.
-        missed = await self._update(list(latest.values()), upsert=True)
+        found = self._reviews.find({"_id": {"$in": list(latest)}}, ["sequence"])
+        stored = {document["_id"]: document["sequence"] for document in await found.to_list(None)}
+        new, changed = [], []
+        for review_id, content in latest.items():
+            if review_id not in stored and not content["rated"]:
+                new.append(content)
+            # A repeat is sent too, as the reply proves that the first write is safe.
+            elif content["sequence"] >= stored.get(review_id, ""):
+                changed.append(content)
+        # A write that misses is a duplicate key. It is stale, unless another archiver inserted
+        # that review in the same instant: so it gets a second try, as a plain update.
+        missed = await self._insert(new) + await self._update(changed, upsert=True)
         await self._update(missed, upsert=False)
 
     async def erased(self, review_ids: Iterable[str]) -> set[str]:
@@ -51,19 +61,32 @@ class ReviewStore:
         markers = self._reviews.find({"_id": {"$in": list(review_ids)}, "deleted": True}, ["_id"])
         return {marker["_id"] async for marker in markers}
 
+    async def _insert(self, contents: list[ReviewContent]) -> list[ReviewContent]:
+        """A third of an upsert's cost, but stamped early: ratings must show at once, so not them."""
+        now = await server_time(self._database)
+        return await self._send(contents, [InsertOne({**c, "changed_at": now}) for c in contents])
+
     async def _update(self, contents: list[ReviewContent], *, upsert: bool) -> list[ReviewContent]:
-        if not contents:
-            return []
         updates = [
             UpdateOne(
                 {"_id": content["_id"], "sequence": {"$lt": content["sequence"]}},
                 {"$set": content, "$currentDate": {"changed_at": True}, "$unset": {"stuck": ""}},
                 upsert=upsert,
+                # Spares the server a query plan for each.
+                hint="_id_",
             )
             for content in contents
         ]
+        return await self._send(contents, updates)
+
+    async def _send(
+        self, contents: list[ReviewContent], writes: Sequence[InsertOne[Any] | UpdateOne]
+    ) -> list[ReviewContent]:
+        """Returns the contents whose writes met a duplicate key."""
+        if not writes:
+            return []
         try:
-            await self._reviews.bulk_write(updates, ordered=False)
+            await self._reviews.bulk_write(writes, ordered=False)
         except BulkWriteError as error:
             return [contents[index] for index in _duplicates(error.details)]
         return []

@@ -11,6 +11,7 @@ Repeats do no harm, as a result depends on nothing but the review and the model'
 """
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -20,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Timer
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import structlog
 import uvloop
@@ -36,6 +37,9 @@ from topicstars_services.stream.dead_letters import send_dead_letters
 from topicstars_services.stream.failures import Failure, FaultBudget
 from topicstars_services.stream.fetching import Batch
 from topicstars_services.stream.stalls import watch_commits
+
+# Above what a batch holds at once, or the collector would search each batch for cycles many times.
+_OBJECTS_A_COLLECTION: Final = 100_000
 
 log = structlog.get_logger()
 
@@ -53,6 +57,7 @@ def run_stage(stage: str, open_handler: OpenHandler) -> None:
     """Blocks until SIGTERM or SIGINT. After an error, logs it and exits with status 1."""
     kafka, settings = KafkaSettings(), StageSettings()
     health = start_monitoring(stage)
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
         uvloop.run(_serve(stage, open_handler, kafka, settings, health))
     except Exception:

@@ -15,7 +15,9 @@ WEIGHTS: Final = DATA / "sentiment.safetensors"
 MILDEST: Final = 0.4
 
 # Keeps the working arrays in the processor's cache, whatever the batch.
-_PASSAGES_AT_ONCE: Final = 256
+_PASSAGES_AT_ONCE: Final = 192
+_DIRECTIONS: Final = 2
+_GATES: Final = 4
 
 
 class Sentiments(NamedTuple):
@@ -30,52 +32,60 @@ def shipped_weights() -> dict[str, NDArray[Any]]:
 
 
 class SentimentNetwork:
+    """The stored gates take (word, state, 1), and are in the order input, forget, output, cell."""
+
     def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
         self._weights = weights
         self._words = weights["words"] * weights["word_scale"]
+        gates = weights["gates"].reshape(_DIRECTIONS, _GATES, -1, weights["gates"].shape[2])
+        parts = np.split(gates.swapaxes(2, 3), [self._words.shape[1], -1], axis=2)
+        self._from_word, self._from_state, self._gate_bias = map(np.ascontiguousarray, parts)
 
     def __call__(self, tokens: Tokens) -> Sentiments:
+        # A batch uses each of its words some ten times, so a word's part is worked out once.
+        distinct, rows = np.unique(tokens.rows, return_inverse=True)
+        word_gates = self._words[distinct] @ self._from_word
+        word_gates += self._gate_bias
         outputs = np.empty((len(tokens.starts), 3), np.float32)
         longest_first = np.argsort(-tokens.lengths, kind="stable")
         for first in range(0, len(outputs), _PASSAGES_AT_ONCE):
             group = longest_first[first : first + _PASSAGES_AT_ONCE]
-            outputs[group] = self._run(
-                tokens._replace(starts=tokens.starts[group], lengths=tokens.lengths[group])
+            states = self._read(
+                Tokens(rows, tokens.starts[group], tokens.lengths[group]), word_gates
             )
+            outputs[group] = self._conclude(np.concatenate(states, axis=1))
         positive, strong, opinion = sigmoid(outputs).T
         return Sentiments((2 * positive - 1) * (MILDEST + (1 - MILDEST) * strong), opinion)
 
-    def _run(self, tokens: Tokens) -> Floats:
-        weights = self._weights
-        pooled = np.concatenate(self._read(tokens), axis=0).T
-        hidden = np.maximum(pooled @ weights["hidden"] + weights["hidden_bias"], 0)
-        return np.asarray(hidden @ weights["output"] + weights["output_bias"])
-
-    def _read(self, tokens: Tokens) -> Floats:
-        """Each unit's highest state, as (direction, unit, passage). Passages come longest first.
-
-        The gates' weights take (word, state, 1), and are in the order input, forget, output, cell.
-        """
-        gate_weights = self._weights["gates"]
-        size, width = gate_weights.shape[1] // 4, self._words.shape[1]
-        inputs = np.zeros((2, gate_weights.shape[2], len(tokens.starts)), np.float32)
-        inputs[:, -1] = 1
-        cell = np.zeros((2, size, len(tokens.starts)), np.float32)
+    def _read(self, tokens: Tokens, word_gates: Floats) -> Floats:
+        """Each unit's highest state, as (direction, passage, unit). Passages come longest first."""
+        words, units = word_gates.shape[2:]
+        table = word_gates.reshape(-1, units)
+        blocks = np.arange(0, len(table), words).reshape(_DIRECTIONS, _GATES, 1)
+        state = cell = np.zeros((_DIRECTIONS, len(tokens.starts), units), np.float32)
         highest = np.full_like(cell, -1)
         ends = np.stack([tokens.starts, tokens.starts + tokens.lengths - 1])
         for step in range(tokens.lengths[0]):
             live = np.count_nonzero(tokens.lengths > step)
             rows = tokens.rows[ends[:, :live] + [[step], [-step]]]
-            inputs[:, :width, :live] = self._words[rows].transpose(0, 2, 1)
+            gates = table.take(blocks + rows[:, None], axis=0)
+            if step:
+                gates += state[:, None, :live] @ self._from_state
             # The stored weights of the three sigmoid gates are halved, so one tanh serves all four.
-            gates = np.tanh(gate_weights @ inputs[:, :, :live]).reshape(2, 4, size, live)
+            np.tanh(gates, out=gates)
             gates[:, :3] *= 0.5
             gates[:, :3] += 0.5
-            cell = gates[:, 1] * cell[:, :, :live] + gates[:, 0] * gates[:, 3]
-            state = gates[:, 2] * np.tanh(cell)
-            inputs[:, width:-1, :live] = state
-            np.maximum(highest[:, :, :live], state, out=highest[:, :, :live])
+            cell = gates[:, 1] * cell[:, :live]
+            cell += gates[:, 0] * gates[:, 3]
+            state = np.tanh(cell)
+            state *= gates[:, 2]
+            np.maximum(highest[:, :live], state, out=highest[:, :live])
         return highest
+
+    def _conclude(self, pooled: Floats) -> Floats:
+        weights = self._weights
+        hidden = np.maximum(pooled @ weights["hidden"] + weights["hidden_bias"], 0)
+        return np.asarray(hidden @ weights["output"] + weights["output_bias"])
 
 
 def judge(passages: Sequence[str]) -> Sentiments:

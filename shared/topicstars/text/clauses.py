@@ -1,9 +1,9 @@
 """Cuts a sentence where its opinion may change: at contrasts, and between complete clauses."""
 
 import re
-from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
+from topicstars.text.memo import WordMemo
 from topicstars.text.vocabulary import (
     ADJECTIVE,
     ADVERB,
@@ -46,47 +46,43 @@ _ASIDE: Final = re.compile(r"(?:a )?(?:shame|pity|too bad|sadly|unfortunately) "
 _LONGEST_CLAUSE: Final = 400
 _PIECE: Final = re.compile(rf".{{1,{_LONGEST_CLAUSE}}}\S*", re.DOTALL)
 
-
-class Clause(NamedTuple):
-    start: int
-    end: int
-    words: str
+# Start, end and plain words.
+Clause = tuple[int, int, str]
 
 
 def split_clauses(text: str, start: int, end: int) -> list[Clause]:
     """The clauses of the sentence `text[start:end]`, without the words that join them."""
-    joints = list(_JOINT.finditer(text, start, end))
-    ends = [*(joint.start() for joint in joints), end]
-    clauses = []
-    current = Clause(start, ends[0], plain_words(text[start : ends[0]]))
-    for joint, stop in zip(joints, ends[1:], strict=True):
-        following = Clause(joint.end(), stop, plain_words(text[joint.end() : stop]))
-        if _separates(joint, current.words, following.words):
-            clauses.append(current)
-            current = following
+    clauses: list[Clause] = []
+    following = _JOINT.search(text, start, end)
+    words = plain_words(text[start : following.start() if following else end])
+    while joint := following:
+        following = _JOINT.search(text, joint.end(), end)
+        more = plain_words(text[joint.end() : following.start() if following else end])
+        if _separates(joint, words, more):
+            clauses += _cut_run_on(text, start, joint.start(), words)
+            start, words = joint.end(), more
         else:
-            words = (current.words, plain_words(joint[0]), following.words)
-            current = Clause(current.start, stop, " ".join(filter(None, words)))
-    return [piece for clause in (*clauses, current) for piece in _cut_run_on(text, clause)]
+            words = " ".join(filter(None, (words, plain_words(joint[0]), more)))
+    return clauses + _cut_run_on(text, start, end, words)
 
 
-def _cut_run_on(text: str, clause: Clause) -> list[Clause]:
+def _cut_run_on(text: str, start: int, end: int, words: str) -> list[Clause]:
     """Text with no punctuation is cut at spaces: if it goes on for pages, or is a bare list."""
-    if clause.end - clause.start > 2 * _LONGEST_CLAUSE:
-        spans = [piece.span() for piece in _PIECE.finditer(text, clause.start, clause.end)]
-    elif not (spans := _listed_things(text, clause)):
-        return [clause]
-    return [Clause(start, end, plain_words(text[start:end])) for start, end in spans]
+    if end - start > 2 * _LONGEST_CLAUSE:
+        spans = [piece.span() for piece in _PIECE.finditer(text, start, end)]
+    elif not (spans := _listed_things(text, start, end, words)):
+        return [(start, end, words)]
+    return [(first, last, plain_words(text[first:last])) for first, last in spans]
 
 
-def _listed_things(text: str, clause: Clause) -> list[tuple[int, int]]:
+def _listed_things(text: str, start: int, end: int, words: str) -> list[tuple[int, int]]:
     """The three of "great view tiny room rude staff"."""
-    first, _, rest = clause.words.partition(" ")
+    first, _, rest = words.partition(" ")
     if _word_class(first) not in (ADJECTIVE, ADVERB) or rest.count(" ") < 2:
         return []
-    if _LISTED_THING.sub("", shape := _shape(clause.words.rstrip(" !"))):
+    if _LISTED_THING.sub("", shape := _shape(words.rstrip(" !"))):
         return []
-    if len(chunks := list(_CHUNK.finditer(text, clause.start, clause.end))) != len(shape):
+    if len(chunks := list(_CHUNK.finditer(text, start, end))) != len(shape):
         return []
     things = _LISTED_THING.finditer(shape)
     return [(chunks[thing.start()].start(), chunks[thing.end() - 1].end()) for thing in things]
@@ -101,14 +97,15 @@ def _separates(joint: re.Match[str], left: str, right: str) -> bool:
         return not _NO_CONTRAST.search(left)
     if joint[0][0] == ";" or _ASIDE.match(right):
         return True
-    before, after = _shape(left), _shape(right)
+    after = _shape(right)
     comma = joint[0][0] == "," or joint["joiner"] not in ("and", "&")
     if _OPENS_CLAUSE.match(after):
         if _CONCESSION.match(left):
-            return comma or bool(_CLAUSE.search(before))
-        return not _CONDITION.match(left) and _is_complete(before)
+            return comma or bool(_CLAUSE.search(_shape(left)))
+        return not _CONDITION.match(left) and _is_complete(_shape(left))
     if not _DESCRIBED_THING.match(after) or _ALTERNATIVE.search(right):
         return False
+    before = _shape(left)
     # After a verb, "and" mostly adds an object: "I expected a view and fresh towels".
     return (
         _is_complete(before)
@@ -126,8 +123,10 @@ def _shape(words: str) -> str:
     return "".join(map(_word_class, words.split())).replace(_ARTICLE + FINITE_VERB, _ARTICLE + NOUN)
 
 
-@lru_cache(maxsize=50_000)
-def _word_class(word: str) -> str:
+def _find_class(word: str) -> str:
     if word in _ARTICLES:
         return _ARTICLE
     return word_classes().get(word) or (NOUN if word.isalpha() else OTHER)
+
+
+_word_class: Final = WordMemo(_find_class).__getitem__

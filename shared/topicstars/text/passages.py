@@ -15,19 +15,11 @@ def split_passages(text: str) -> list[Passage]:
     plain = blank_markup(text)
     passages: list[Passage] = []
     for sentence, span in enumerate(sentence_spans(plain)):
-        for clause in split_clauses(plain, *span):
-            if clause.words.strip(" ,!?"):
-                start, end = _trim(plain, clause.start, clause.end)
-                passages.append(
-                    {"start": start, "end": end, "sentence": sentence, "words": clause.words}
-                )
+        for first, last, words in split_clauses(plain, *span):
+            if words.strip(" ,!?"):
+                start, end = _trim(plain, first, last)
+                passages.append({"start": start, "end": end, "sentence": sentence, "words": words})
     return passages
-
-
-def split_sentences(text: str) -> list[Span]:
-    plain = blank_markup(text)
-    spans = (_trim(plain, *span) for span in sentence_spans(plain))
-    return [(start, end) for start, end in spans if start < end]
 
 
 def _trim(text: str, start: int, end: int) -> Span:

@@ -54,7 +54,7 @@ def triage(review: Review, passages: Sequence[Passage]) -> Triage:
 def _language(text: str, tokens: list[str]) -> str:
     """The identifier is slow, and wrong on short English, so known words have the first say."""
     everyday = _everyday_words()
-    if sum(map(everyday.__contains__, tokens)) >= _CLEARLY_ENGLISH * len(tokens) and text.isascii():
+    if text.isascii() and sum(map(everyday.__contains__, tokens)) >= _CLEARLY_ENGLISH * len(tokens):
         return "en"
     sample = blank_markup(text[:_LANGUAGE_SAMPLE])
     typed = list(map(str.lower, _LETTERS.findall(sample)))

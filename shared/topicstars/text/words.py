@@ -9,6 +9,7 @@ from typing import Any, Final
 
 from topicstars.text.informal import CLITICS, PLAIN_WORDS, plain_mark
 from topicstars.text.markup import blank_markup
+from topicstars.text.memo import WordMemo
 from topicstars.text.spelling import mend
 from topicstars.text.vocabulary import word_classes
 
@@ -33,7 +34,6 @@ _MARKS: Final = {",": ",", "!": "!", "?": "?", "%": "%"} | dict.fromkeys("$€£
 _SHORTEST_TYPO: Final = 4
 _SHORTEST_CAPITALISED_TYPO: Final = 7
 _SMALL_NUMBERS: Final = frozenset(map(str, range(11)))
-_LONGEST_CACHED: Final = 60
 
 
 def normalise(text: str) -> list[str]:
@@ -42,9 +42,7 @@ def normalise(text: str) -> list[str]:
 
 def plain_words(text: str) -> str:
     """Tokens joined by spaces, for text with no markup."""
-    chunks = text.split()
-    short = max(map(len, chunks), default=0) <= _LONGEST_CACHED
-    return " ".join(filter(None, map(_cached_chunk if short else _read_chunk, chunks)))
+    return " ".join(filter(None, map(_cached_chunk, text.split())))
 
 
 def is_name(token: str) -> bool:
@@ -76,7 +74,7 @@ def _read_chunk(chunk: str) -> str:
     return " ".join(tokens)
 
 
-_cached_chunk: Final = lru_cache(maxsize=100_000)(_read_chunk)
+_cached_chunk: Final = WordMemo(_read_chunk).__getitem__
 
 
 def _read_tokens(chunk: str) -> Iterator[str]:
