@@ -38,6 +38,8 @@ def test_the_scale_is_the_same_in_every_review(stars):
         ("The price couldn't have been fairer.", "value", 4, 5),
         ("The bed could have been softer.", "room", 1, 3),
         ("The bed was comfortable but too narrow and it creaked.", "room", 1, 3),
+        ("We expected a dirty flat, but it was spotless.", "cleanliness", 4, 5),
+        ("I was hoping for a friendly host but he was rude.", "host", 1, 2),
         ("The host? Dreadful.", "host", 1, 2),
         ("The location was average.", "location", 3, 3),
     ],

@@ -62,7 +62,7 @@ class ReviewStore:
         return {marker["_id"] async for marker in markers}
 
     async def _insert(self, contents: list[ReviewContent]) -> list[ReviewContent]:
-        """A third of an upsert's cost, but stamped early: ratings must show at once, so not them."""
+        """A third of an upsert's cost. Its stamp is early, which would delay a rating's display."""
         now = await server_time(self._database)
         return await self._send(contents, [InsertOne({**c, "changed_at": now}) for c in contents])
 

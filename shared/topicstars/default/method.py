@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 import numpy as np
 
 from topicstars.default.boilerplate import body_length
+from topicstars.default.expectations import drop_overturned
 from topicstars.default.rating import rate_passages
 from topicstars.default.sentiment import SentimentNetwork
 from topicstars.default.tagger import Tagger, WordWeights
@@ -46,7 +47,8 @@ class DefaultMethod:
         strengths = np.maximum(np.abs(values) * np.sqrt(opinion), 0.001)
         judged = np.copysign(strengths, values, dtype=float)
         sentiments = np.where(opinion < _FACTUAL, 0, judged.round(3))
-        return _regroup(sentiments.tolist(), bodies, batch, 0.0)
+        by_review = _regroup(sentiments.tolist(), bodies, batch, 0.0)
+        return list(map(drop_overturned, batch, by_review))
 
     def _bodies(self, batch: _Batch) -> _Batch:
         return [passages[: body_length(passages, self._footers)] for passages in batch]
