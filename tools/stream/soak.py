@@ -50,7 +50,7 @@ class Faults:
         stream = self.stream
         faults: dict[str, Callable[[], None]] = {
             **{f"kill -9 the {s}": partial(self.kill, s) for s in (*STAGES, "trainer")},
-            **{f"a {s} joins and another leaves": partial(self.replace, s) for s in STAGES},
+            **{f"one {s} joins and another leaves": partial(self.replace, s) for s in STAGES},
             "kill -9 the trainer in mid-publish": self.kill_trainer_in_mid_publish,
             "restart the broker": self.restart_broker,
             "kill -9 MongoDB": self.kill_mongo,
