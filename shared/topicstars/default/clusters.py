@@ -57,6 +57,7 @@ def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
     groups = _agglomerate(groups, points, weights, _RELATED_WORDS, by_direction=False)
     groups = _agglomerate(groups, points, weights, SAME_SUBJECT, by_direction=True)
     groups = _attach_descriptions(corpus, columns, groups)
+    groups = _rehome(groups, points, weights)
     clusters = []
     for group in map(np.sort, groups):
         middle = centre(corpus, columns[group])
@@ -87,7 +88,7 @@ def _candidates(corpus: Corpus, names: Set[str]) -> Ints:
         column
         for column in usable[np.argsort(-corpus.opinions[usable], kind="stable")]
         if word_classes().get(word := corpus.words[column], NOUN) in (NOUN, ADJECTIVE)
-        and word not in names
+        and names.isdisjoint((word, word.removesuffix("s")))
         and word != SOMEONE
         and stem(word) not in subjects
     ]
@@ -106,6 +107,20 @@ def _attach_descriptions(corpus: Corpus, columns: Ints, groups: list[list[int]])
                 groups[likeness.argmax()] += groups[index]
                 groups[index] = []
     return [group for group in groups if group]
+
+
+def _rehome(groups: list[list[int]], points: Floats, weights: Floats) -> list[list[int]]:
+    """An early join is never undone, so "affordable" can be stuck with "convenient"."""
+    weighted = points * weights[:, None]
+    totals = np.array([weighted[group].sum(axis=0) for group in groups])
+    likeness = points @ unit(totals).T
+    homes = np.empty(len(points), np.intp)
+    for index, group in enumerate(groups):
+        # Against the rest of its group. The leading word stays, or groups would swap their heads.
+        own = (points[group] * unit(totals[index] - weighted[group])).sum(axis=1)
+        likeness[group, index] = np.where(group == np.min(group), np.inf, own)
+        homes[group] = likeness[group].argmax(axis=1)
+    return [np.flatnonzero(homes == index).tolist() for index in range(len(groups))]
 
 
 def _agglomerate(
