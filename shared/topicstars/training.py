@@ -15,7 +15,8 @@ from topicstars.seeds import check_seeds
 from topicstars.topic import carry_edits
 
 MIN_REVIEWS: Final = 100
-"""The fewest reviews with English text from which topics are discovered."""
+"""The fewest reviews with English text from which topics are discovered, unless they are long."""
+_MIN_PASSAGES: Final = 200
 _ASSESSED_REVIEWS: Final = 2_000
 
 
@@ -36,7 +37,8 @@ def train(
     progress("Sampling and cleaning reviews")
     sample = stages.clean(sample_reviews(reviews, options.sample_size))
     cleaned = [event for event in sample if not event["status"]]
-    if not seeds and len(cleaned) < MIN_REVIEWS:
+    passages = sum(len(event["passages"]) for event in cleaned)
+    if not seeds and len(cleaned) < MIN_REVIEWS and passages < _MIN_PASSAGES:
         raise TooFewReviews(
             f"finding topics needs at least {MIN_REVIEWS} reviews with English text, and there are "
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"

@@ -178,3 +178,11 @@ def test_a_stopped_run_leaves_the_earlier_output_and_no_process(folder, stop):
     assert process.returncode != 0
     assert (folder / "out.jsonl").read_text() == "earlier"
     assert stop == signal.SIGKILL or not any(folder.glob(".*"))
+
+
+def test_a_few_long_reviews_are_rated_with_a_warning(sample_reviews):
+    texts = [review["text"] for review in sample_reviews]
+    long = [{"text": " ".join(texts[first : first + 5])} for first in range(0, 150, 5)]
+    result = run("rate - --out rated.jsonl", *long)
+    assert result.exit_code == 0
+    assert "30 reviews show only a few topics; give at least 100" in result.stderr

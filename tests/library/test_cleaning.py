@@ -26,6 +26,7 @@ def triage(text):
     ("text", "expected"),
     [
         ("Cosy flat but a noisy street.", ["Cosy flat", "a noisy street."]),
+        ("Cosy\xa0flat\xa0but\xa0noisy.", ["Cosy\xa0flat", "noisy."]),
         ("Soft bed, cold shower, kind host", ["Soft bed", "cold shower", "kind host"]),
         ("The bed was soft and the tap was broken.", ["The bed was soft", "the tap was broken."]),
         ("great view tiny room very rude staff!", ["great view", "tiny room", "very rude staff!"]),
@@ -53,6 +54,7 @@ def test_text_is_cut_where_its_opinion_may_change(text, expected):
         ("dissapointed, 3/10 but view 4.5/5", "disappointed , bad but view excellent"),
         ("didnt luv the apt", "did not love the apartment"),
         ("<b>fish</b> &amp; chips www.example.com", "fish and chips"),
+        ("a fine airbnb", "a fine airbnb"),
         ("Thanks Zoltan 👍", "thanks Zoltan good"),
     ],
 )

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.conftest import SAMPLE_TOPICS
+from tools.measure.data import read_records
 from topicstars import TrainingOptions, stages, train
 from topicstars.default.boilerplate import find_footers
 from topicstars.errors import MissingResource, TooFewReviews
@@ -17,6 +18,25 @@ def test_a_few_hundred_reviews_give_topics_that_a_host_would_recognise(found_mod
     found = stars("The host was wonderful but the place was dirty.", found_model)
     assert found["host"] >= 4
     assert found["cleanliness"] <= 2
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("airbnb-albany.csv.gz", {"location", "cleanliness", "host", "amenities", "value"}),
+        ("airbnb-boston-1k.csv", {"location", "cleanliness", "host", "bathroom"}),
+        ("exports/google-play.csv", {"transaction", "account"}),
+        ("exports/yelp.json", {"food"}),
+    ],
+)
+def test_real_reviews_give_the_topics_that_they_are_about(shared_data, name, expected):
+    assert expected <= train(read_records(shared_data / "data" / name)).names.keys()
+
+
+@pytest.mark.parametrize("remarks", [["Lovely bed."], ["Nice bed.", "Rude host.", "It rained."]])
+def test_reviews_of_very_few_subjects_train_too(remarks):
+    verdicts = [f"The bed was {word}." for word in ("great", "awful", "good", "bad", "perfect")]
+    assert list(train(remarks * 100 + verdicts).names) == ["bed"]
 
 
 def test_the_same_reviews_in_any_order_give_the_same_version(sample_reviews, sample_model):

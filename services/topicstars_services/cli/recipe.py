@@ -29,10 +29,17 @@ class Recipe:
     themes: dict[str, list[str]]
 
     def train(self, file: "ReviewFile", progress: Progress) -> "Model":
-        from topicstars.training import train
+        from topicstars.training import MIN_REVIEWS, train
 
         reviews = file.latest_reviews()
-        return self.grouped(train(reviews, self.seeds, options=self.options, progress=progress))
+        model = train(reviews, self.seeds, options=self.options, progress=progress)
+        if not self.seeds and model.training_size < MIN_REVIEWS:
+            click.echo(
+                f"Warning: {model.training_size} reviews show only a few topics; give at least "
+                f"{MIN_REVIEWS}, or name the topics in a topics file",
+                err=True,
+            )
+        return self.grouped(model)
 
     def grouped(self, model: "Model") -> "Model":
         """A theme goes by the id of its first topic. Raises InvalidTopics."""

@@ -8,6 +8,7 @@ import numpy as np
 from topicstars.default.arrays import Floats, Ints, unit
 from topicstars.default.corpus import Corpus
 from topicstars.default.cues import SOMEONE
+from topicstars.default.qualities import quality_noun
 from topicstars.text.vocabulary import ADJECTIVE, NOUN, word_classes
 from topicstars.text.words import stem
 
@@ -20,6 +21,7 @@ _SYNONYMS: Final = 0.6
 _DESCRIBES: Final = 0.35
 _CORE_WORD: Final = 0.55
 _VERDICT_WEIGHT: Final = 3
+_RIVAL_SHARE: Final = 0.2
 
 
 class Cluster(NamedTuple):
@@ -52,12 +54,15 @@ def _repeats(corpus: Corpus, cluster: Cluster, other: Cluster) -> bool:
 
 
 def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
+    if not len(columns):
+        return []
     points, weights = describe(corpus, columns), np.sqrt(corpus.opinions[columns])
     groups = [[member] for member in range(len(columns))]
     groups = _agglomerate(groups, points, weights, _RELATED_WORDS, by_direction=False)
     groups = _agglomerate(groups, points, weights, SAME_SUBJECT, by_direction=True)
     groups = _attach_descriptions(corpus, columns, groups)
     groups = _rehome(groups, points, weights)
+    groups = [part for group in groups for part in _split_quality(corpus, columns, group, points)]
     clusters = []
     for group in map(np.sort, groups):
         middle = centre(corpus, columns[group])
@@ -107,6 +112,25 @@ def _attach_descriptions(corpus: Corpus, columns: Ints, groups: list[list[int]])
                 groups[likeness.argmax()] += groups[index]
                 groups[index] = []
     return [group for group in groups if group]
+
+
+def _split_quality(
+    corpus: Corpus, columns: Ints, group: list[int], points: Floats
+) -> list[list[int]]:
+    """Bathrooms are often called clean, but cleanliness and the bathroom are two subjects."""
+    classes, (lead, *rest) = word_classes(), sorted(group)
+    nouns = [m for m in rest if classes.get(corpus.words[columns[m]], NOUN) == NOUN]
+    if not nouns or classes.get(corpus.words[columns[lead]]) != ADJECTIVE:
+        return [group]
+    pair = columns[[lead, nouns[0]]]
+    if (
+        corpus.counts[pair[1]] < _RIVAL_SHARE * corpus.counts[pair[0]]
+        or np.dot(*corpus.word_vectors[pair]) >= _DESCRIBES
+        or not quality_noun(corpus, pair[0])
+    ):
+        return [group]
+    sides = (points[group] @ points[[lead, nouns[0]]].T).argmax(axis=1)
+    return [np.compress(sides == side, group).tolist() for side in (0, 1)]
 
 
 def _rehome(groups: list[list[int]], points: Floats, weights: Floats) -> list[list[int]]:

@@ -11,19 +11,17 @@ import numpy as np
 from topicstars.default.anchors import Anchor
 from topicstars.default.clusters import SAME_SUBJECT, Cluster, centre, cluster_words
 from topicstars.default.corpus import Corpus
+from topicstars.default.qualities import quality_noun
 from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import stem
 
 _TOPICS_A_RUN: Final = 15
 _MOST_TOPICS: Final = 30
-_FEWEST_OPINIONS: Final = 5
+_FEWEST_OPINIONS: Final = 3
 _LOWEST_SHARE: Final = 0.006
 _ANCHOR_WORDS: Final = 15
 _SHARED_MENTIONS: Final = 0.4
 _NAMING_SHARE: Final = 0.2
-_FAMILIAR_WORDS: Final = 8_000
-_SAME_MEANING: Final = 0.5
-_QUALITY_ENDINGS: Final = ("ness", "ity", "nce", "ncy")
 
 
 def discover(corpus: Corpus, known: Sequence[Anchor], names: Set[str]) -> list[Anchor]:
@@ -71,12 +69,7 @@ def _name(corpus: Corpus, columns: Sequence[int]) -> str:
         common = corpus.counts[column] >= _NAMING_SHARE * corpus.counts[columns[0]]
         if common and classes.get(word, NOUN) == NOUN:
             return word.removesuffix("s") if word.removesuffix("s") in words else word
-    likeness = corpus.word_vectors[:_FAMILIAR_WORDS] @ corpus.word_vectors[columns[0]]
-    related = (corpus.words[row] for row in np.flatnonzero(likeness > _SAME_MEANING))
-    qualities = (
-        w for w in related if w.startswith(stem(words[0])) and w.endswith(_QUALITY_ENDINGS)
-    )
-    return next(qualities, words[0])
+    return quality_noun(corpus, columns[0]) or words[0]
 
 
 def _unused_id(name: str, anchors: Sequence[Anchor]) -> str:

@@ -13,6 +13,7 @@ _HINT: Final = re.compile(r"[<@&]|://|ww\.")
 
 
 def blank_markup(text: str) -> str:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     return _MARKUP.sub(_blank, text) if _HINT.search(text) else text
 
 

@@ -27,8 +27,9 @@ def mend(word: str, shortest: int) -> str | None:
     if undoubled := _by_single_letters().get(_DOUBLE.sub(r"\1", word)):
         return undoubled
     suggestions = _speller().lookup(word, Verbosity.CLOSEST)
-    # Writers seldom get the first letter wrong.
-    return next((str(found.term) for found in suggestions if found.term[0] == word[0]), None)
+    # Writers seldom get the first letter wrong, and a word listed only as a plural is a name.
+    terms = (str(found.term) for found in suggestions)
+    return next((term for term in terms if term[0] == word[0] and term != f"{word}s"), None)
 
 
 @cache
