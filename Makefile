@@ -16,8 +16,9 @@ demo: .venv/installed
 up: .venv/installed
 	$(BIN)/topicstars up $(ARGS)
 
+# The stream tests mostly wait, so two processes pay even on two cores.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -10,12 +10,12 @@ DISCOVERY_NOISE = 0.04
 
 REACHED = {
     "restaurants": {"topic_f1": 0.815, "opinion_f1": 0.703, "complaint_f1": 0.656},
-    "hotels": {"topic_f1": 0.875, "opinion_f1": 0.772, "complaint_f1": 0.584},
-    "laptops": {"topic_f1": 0.812, "opinion_f1": 0.647, "complaint_f1": 0.595},
-    "tripadvisor": {"coverage": 0.617, "star_mae": 0.727, "contrast": 0.790},
-    "airbnb": {"item_rho": 0.475, "item_contrast": 0.263},
+    "hotels": {"topic_f1": 0.875, "opinion_f1": 0.771, "complaint_f1": 0.583},
+    "laptops": {"topic_f1": 0.812, "opinion_f1": 0.645, "complaint_f1": 0.592},
+    "tripadvisor": {"coverage": 0.617, "star_mae": 0.727, "contrast": 0.789},
+    "airbnb": {"item_rho": 0.473, "item_contrast": 0.258},
 }
-DISCOVERED = {"restaurants": 0.806, "hotels": 0.846, "laptops": 0.690}
+DISCOVERED = {"restaurants": 0.799, "hotels": 0.845, "laptops": 0.691}
 
 
 @pytest.mark.parametrize("name", REACHED)

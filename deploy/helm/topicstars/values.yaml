@@ -36,33 +36,34 @@ topics: {}
 # Further settings for every pod, such as TOPICSTARS_RETENTION_DAYS: 3.
 settings: {}
 
+# The requests cover 1,000 reviews a second, at the costs in docs/operations.md.
 stages:
   cleaner:
     replicas: 1
-    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
   tagger:
     replicas: 1
-    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 50m, memory: 192Mi}, limits: {memory: 1Gi}}
   scorer:
     replicas: 1
-    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 125m, memory: 224Mi}, limits: {memory: 1Gi}}
   rater:
     replicas: 1
-    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 50m, memory: 192Mi}, limits: {memory: 1Gi}}
   archiver:
     replicas: 1
-    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 75m, memory: 160Mi}, limits: {memory: 1Gi}}
 
 trainer:
   # A run trains only when a model is due, so frequent runs cost little and shorten a cold start.
   schedule: "*/10 * * * *"
-  resources: {requests: {cpu: 1, memory: 1Gi}, limits: {memory: 4Gi}}
+  resources: {requests: {cpu: 1, memory: 768Mi}, limits: {memory: 4Gi}}
 
 web:
   # Required: a Secret whose key token holds 16 or more characters.
   secret: ""
   replicas: 1
-  resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 2Gi}}
+  resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 2Gi}}
 
 # Scale each stage on its consumer lag, from its `replicas` up to one worker a partition.
 keda:
