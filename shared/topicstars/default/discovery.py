@@ -9,8 +9,9 @@ from typing import Final
 import numpy as np
 
 from topicstars.default.anchors import Anchor
-from topicstars.default.clusters import SAME_SUBJECT, Cluster, centre, cluster_words
+from topicstars.default.clusters import Cluster, cluster_words
 from topicstars.default.corpus import Corpus
+from topicstars.default.grouping import SAME_SUBJECT, centre
 from topicstars.default.qualities import quality_noun
 from topicstars.text.vocabulary import NOUN, word_classes
 from topicstars.text.words import stem
