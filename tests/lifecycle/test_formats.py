@@ -63,12 +63,14 @@ def test_the_database_opens_whole(restored, events):
         web.wait_for_count(1, topic="cleanliness", stars=1)
 
 
-@pytest.mark.parametrize("topic", ["cleaned", "tagged", "scored"])
-def test_messages_left_in_kafka_are_finished(restored, messages, events, topic):
+@pytest.mark.parametrize(
+    ("topic", "reader"), [("cleaned", "tagger"), ("tagged", "scorer"), ("scored", "rater")]
+)
+def test_messages_left_in_kafka_are_finished(restored, messages, events, topic, reader):
     restored.database.reviews.drop()
     for name in ("models", "dead", topic):
         publish(restored.kafka, messages[name], getattr(restored.topics, name))
-    readers = STAGES[STAGES.index(f"{topic[:-1]}r") + 1 :]
+    readers = STAGES[STAGES.index(reader) :]
     restored.start_ready(*readers)
     restored.drain(readers)
     with Subscriber(restored.kafka) as rated:

@@ -63,6 +63,8 @@ class ReviewStore:
 
     async def _insert(self, contents: list[ReviewContent]) -> list[ReviewContent]:
         """A third of an upsert's cost. Its stamp is early, which would delay a rating's display."""
+        if not contents:
+            return []
         now = await server_time(self._database)
         return await self._send(contents, [InsertOne({**c, "changed_at": now}) for c in contents])
 

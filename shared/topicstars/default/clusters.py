@@ -51,7 +51,7 @@ def _repeats(corpus: Corpus, cluster: Cluster, other: Cluster) -> bool:
 
 def _cluster(corpus: Corpus, columns: Ints) -> list[Cluster]:
     clusters = []
-    for group in map(np.sort, group_words(corpus, columns)):
+    for group in group_words(corpus, columns):
         middle = centre(corpus, columns[group])
         closeness = describe(corpus, columns[group]) @ middle
         core = columns[group][closeness >= min(_CORE_WORD, closeness.max())]

@@ -17,7 +17,7 @@ _RIVAL_SHARE: Final = 0.2
 
 
 def group_words(corpus: Corpus, columns: Ints) -> list[list[int]]:
-    """Groups of positions in `columns`, which come most judged first."""
+    """Groups of ascending positions in `columns`, which come most judged first."""
     if not len(columns):
         return []
     points, weights = describe(corpus, columns), np.sqrt(corpus.opinions[columns])
@@ -87,7 +87,7 @@ def _split_quality(
     corpus: Corpus, columns: Ints, group: list[int], points: Floats
 ) -> list[list[int]]:
     """Bathrooms are often called clean, but cleanliness and the bathroom are two subjects."""
-    classes, (lead, *rest) = word_classes(), sorted(group)
+    classes, (lead, *rest) = word_classes(), group
     nouns = [m for m in rest if classes.get(corpus.words[columns[m]], NOUN) == NOUN]
     if not nouns or classes.get(corpus.words[columns[lead]]) != ADJECTIVE:
         return [group]
