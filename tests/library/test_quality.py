@@ -5,7 +5,7 @@ import pytest
 from tools.measure.suites import Suite, failed_cases, read_cases
 
 # Processors round the encoder's eight-bit arithmetic differently.
-NOISE = 0.015
+NOISE = 0.01
 DISCOVERY_NOISE = 0.04
 
 REACHED = {
