@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.servers import running_kafka, running_mongo
-from topicstars.training import train
+from topicstars.training.fitting import train
 from topicstars_services.files.reader import open_reviews
 from topicstars_services.files.source import SAMPLE, Source
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, Final
 
-from topicstars import stages, training
+from topicstars import stages
 from topicstars.errors import InvalidReview
 from topicstars.events import Rated, Review
 from topicstars.intake import parse_review
@@ -12,6 +12,7 @@ from topicstars.model import Model
 from topicstars.options import Seeds, TrainingOptions
 from topicstars.ordering import Arrival
 from topicstars.seeds import load_seeds
+from topicstars.training import fitting
 
 __all__ = ["Model", "Rated", "TrainingOptions", "load_seeds", "rate", "train"]
 
@@ -28,7 +29,7 @@ def train(
     previous: Model | None = None,
 ) -> Model:
     """Learn the given topics, or discover some. Topics of `previous` keep their ids and names."""
-    return training.train(_parse(reviews), topics, options=options, previous=previous)
+    return fitting.train(_parse(reviews), topics, options=options, previous=previous)
 
 
 def rate(reviews: Reviews, model: Model) -> Iterator[Rated]:

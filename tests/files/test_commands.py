@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 
 from tests.support.waiting import wait_until
 from topicstars import Model, stages
-from topicstars.training import provisional_model
+from topicstars.training.fitting import provisional_model
 from topicstars_services.cli import cli
 from topicstars_services.files.parallel import rate_batches
 from topicstars_services.files.source import SAMPLE

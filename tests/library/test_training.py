@@ -7,9 +7,9 @@ from tools.measure.data import read_records
 from topicstars import TrainingOptions, stages, train
 from topicstars.default.boilerplate import find_footers
 from topicstars.errors import MissingResource, TooFewReviews
-from topicstars.sampling import sample_reviews as choose
 from topicstars.text.passages import split_passages
-from topicstars.training import train as train_on_parsed
+from topicstars.training.fitting import train as train_on_parsed
+from topicstars.training.sampling import sample_reviews as choose
 
 
 def test_a_few_hundred_reviews_give_topics_that_a_host_would_recognise(found_model, stars):

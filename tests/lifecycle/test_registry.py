@@ -6,7 +6,7 @@ import pytest
 from tests.support.clients import Subscriber, publish
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.model import Model
-from topicstars.training import provisional_model
+from topicstars.training.fitting import provisional_model
 from topicstars_services.lifecycle.announcing import announce_active
 from topicstars_services.lifecycle.choosing import apply_settings
 from topicstars_services.store.lease import Lease

@@ -9,7 +9,7 @@ from tests.lifecycle.helpers import Site, review
 from topicstars import stages
 from topicstars.intake import MAX_NESTING, erasure
 from topicstars.ordering import Arrival
-from topicstars.training import provisional_model
+from topicstars.training.fitting import provisional_model
 from topicstars_services.local.servers import free_port
 from topicstars_services.store.connection import StoreUnavailable, connect, server_time
 from topicstars_services.store.corpus import Corpus

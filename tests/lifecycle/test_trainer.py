@@ -9,7 +9,7 @@ import pytest
 from tests.lifecycle.helpers import EAGER, raw
 from tests.support.clients import publish
 from tests.support.waiting import wait_until
-from topicstars.training import MIN_REVIEWS
+from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.store.corpus import Corpus
 
 KILLED_AT = (sys.executable, str(Path(__file__).with_name("killed_at.py")))

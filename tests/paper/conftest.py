@@ -2,7 +2,7 @@ import nltk
 import pytest
 
 from topicstars.options import TrainingOptions
-from topicstars.training import train
+from topicstars.training.fitting import train
 
 
 @pytest.fixture(scope="session")

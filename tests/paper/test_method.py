@@ -12,7 +12,7 @@ from topicstars.paper.cleaning import split, stems
 from topicstars.paper.rating import to_pss
 from topicstars.paper.tagging import LdaTagger
 from topicstars.paper.topics import find_topics
-from topicstars.training import train
+from topicstars.training.fitting import train
 
 pytestmark = pytest.mark.usefixtures("nltk_files")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.workers import Deployment
 from tests.web.events import TOPICS, month
 from tests.web.site import running_site
-from topicstars.training import provisional_model
+from topicstars.training.fitting import provisional_model
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 

@@ -29,7 +29,7 @@ class Recipe:
     themes: dict[str, list[str]]
 
     def train(self, file: "ReviewFile", progress: Progress) -> "Model":
-        from topicstars.training import MIN_REVIEWS, train
+        from topicstars.training.fitting import MIN_REVIEWS, train
 
         reviews = file.latest_reviews()
         model = train(reviews, self.seeds, options=self.options, progress=progress)

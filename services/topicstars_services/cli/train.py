@@ -16,7 +16,7 @@ from topicstars_services.files.source import Source
 @input_options
 def train(source: Source, recipe: Recipe, out: Path) -> None:
     """Train a model on the reviews in INPUT, a file or - for standard input."""
-    from topicstars.sampling import sample_reviews
+    from topicstars.training.sampling import sample_reviews
     from topicstars_services.files.parallel import processes_for, rate_batches
     from topicstars_services.files.progress import showing_steps
     from topicstars_services.files.summary import Summary

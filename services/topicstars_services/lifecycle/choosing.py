@@ -5,7 +5,7 @@ from dataclasses import replace
 from topicstars.model import Model
 from topicstars.options import Seeds
 from topicstars.topic import Topic, carry_edits
-from topicstars.training import provisional_model
+from topicstars.training.fitting import provisional_model
 from topicstars_services.store.registry import Active, Registry, Version
 
 

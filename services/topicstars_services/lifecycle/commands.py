@@ -11,7 +11,7 @@ from rich.progress import Progress
 
 from topicstars.errors import TooFewReviews
 from topicstars.model import Model
-from topicstars.training import MIN_REVIEWS
+from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.lifecycle.announcing import announce_active
 from topicstars_services.lifecycle.choosing import choose

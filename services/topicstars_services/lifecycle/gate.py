@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.quality import assess
+from topicstars.training.quality import assess
 from topicstars_services.lifecycle.settings import TrainerSettings
 
 

@@ -6,7 +6,7 @@ from typing import Final
 
 import structlog
 
-from topicstars.training import MIN_REVIEWS
+from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.kafka.lag import open_probe
 from topicstars_services.lifecycle.settings import TrainerSettings
 from topicstars_services.lifecycle.training import Plan, Superseded, Training

@@ -17,7 +17,7 @@ from topicstars.errors import TopicstarsError
 from topicstars.events import Review
 from topicstars.model import Model
 from topicstars.options import Progress, Seeds
-from topicstars.training import train
+from topicstars.training.fitting import train
 from topicstars_services.lifecycle.gate import Comparison, compare
 from topicstars_services.lifecycle.recipe import Recipe, choose_recipe, recipe_of
 from topicstars_services.lifecycle.settings import TrainerSettings

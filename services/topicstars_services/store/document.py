@@ -10,7 +10,7 @@ import orjson
 from typing_extensions import TypedDict
 
 from topicstars.events import SCHEMA, Cleaned, Rated, RatedPassage, Rating, Review, Status
-from topicstars.sampling import is_held_back, sample_rank
+from topicstars.training.sampling import is_held_back, sample_rank
 
 REVIEWS: Final = "reviews"
 FORMAT: Final = 1

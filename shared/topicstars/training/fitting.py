@@ -9,10 +9,10 @@ from topicstars.errors import TooFewReviews
 from topicstars.events import Review
 from topicstars.model import Model
 from topicstars.options import Progress, Seeds, TrainingOptions
-from topicstars.quality import assess
-from topicstars.sampling import sample_reviews
 from topicstars.seeds import check_seeds
 from topicstars.topic import carry_edits
+from topicstars.training.quality import assess
+from topicstars.training.sampling import sample_reviews
 
 MIN_REVIEWS: Final = 100
 """The fewest reviews with English text from which topics are discovered, unless they are long."""
