@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from topicstars import stages
 from topicstars.intake import parse_review
 from topicstars.ordering import Arrival
+from topicstars.paper.words import normalise
 from topicstars.text.passages import split_passages
-from topicstars.text.words import normalise
 
 PIECES = ["good", "room", "but", "and", "The", "St.", "N/A", "<br/>", "😍", "isn’t", "3.5", "é"]
 GAPS = ["", " ", ", ", ". ", "!", "\r", "\n", "; ", " - ", ")", "\0", "\u2028"]

@@ -10,7 +10,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from tools.measure.data import Records
 from topicstars.options import Seeds
-from topicstars.text.words import stem
+from topicstars.paper.words import stem
 
 _SENTENCE_END: Final = re.compile(r"(?<=[.!?])\s+|<br/>|[\r\n]+")
 

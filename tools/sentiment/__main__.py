@@ -14,7 +14,7 @@ from tools.sentiment import examples
 from tools.sentiment.corpora import Corpora
 from topicstars.default.sentiment import WEIGHTS
 from topicstars.default.tokens import WordIndex
-from topicstars.text.vocabulary import word_classes
+from topicstars.paper.vocabulary import word_classes
 
 _STARRED_AN_EPOCH: Final = 80_000
 _PROS_AND_CONS_AN_EPOCH: Final = 30_000

@@ -12,8 +12,8 @@ import yaml
 
 from tools.sentiment.corpora import Corpora
 from topicstars.default.sentiment import MILDEST
+from topicstars.paper.words import normalise
 from topicstars.text.passages import split_passages
-from topicstars.text.words import normalise
 
 _NEGATION: Final = {"not", "no", "never", "nothing", "without", "too", "only", "should"}
 _PLAIN_STATEMENT: Final = re.compile(r"((?:\w+ ){1,3}(?:is|was|are|were)) ((?:very )?(\w+))")

@@ -11,9 +11,9 @@ from nltk.corpus import wordnet
 from nltk.tag import PerceptronTagger
 
 from tools.sentiment.corpora import Corpora
-from topicstars.text import vocabulary
-from topicstars.text.informal import PLAIN_WORDS
-from topicstars.text.words import NUMBER
+from topicstars.paper import vocabulary
+from topicstars.paper.informal import PLAIN_WORDS
+from topicstars.paper.words import NUMBER
 
 SIZE: Final = 40_000
 _TAGGED_SENTENCES_A_DOMAIN: Final = 6_000

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from topicstars.default.arrays import Floats, unit
 from topicstars.default.encoder import Encoder
 from topicstars.default.word_space import WORD_VECTORS
-from topicstars.text.vocabulary import ADJECTIVE, word_classes
+from topicstars.paper.vocabulary import ADJECTIVE, word_classes
 
 _SHIPPED_DIMENSIONS: Final = 128
 _COMMON_WORDS: Final = 12_000

@@ -8,7 +8,7 @@ import numpy as np
 from topicstars.default.arrays import Flags
 from topicstars.default.cues import as_phrase, as_word
 from topicstars.default.generic import is_generic
-from topicstars.text.words import STOP_WORDS, normalise, stem
+from topicstars.paper.words import STOP_WORDS, normalise, stem
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Final
 
 from topicstars.default.sentiment import judge
 from topicstars.events import Passage
-from topicstars.text.words import is_name
+from topicstars.paper.words import is_name
 
 _MONTHS: Final = frozenset(
     {"march", "april", "may", "june", "august", "september", "october", "december"}

@@ -9,8 +9,8 @@ from topicstars.default.arrays import Floats, Ints, unit
 from topicstars.default.corpus import Corpus
 from topicstars.default.cues import SOMEONE
 from topicstars.default.grouping import centre, describe, group_words
-from topicstars.text.vocabulary import ADJECTIVE, NOUN, word_classes
-from topicstars.text.words import stem
+from topicstars.paper.vocabulary import ADJECTIVE, NOUN, word_classes
+from topicstars.paper.words import stem
 
 _CANDIDATES: Final = 300
 _FEWEST_USES: Final = 4

@@ -17,8 +17,8 @@ from topicstars.default.encoder import Encoder
 from topicstars.default.generic import is_generic
 from topicstars.default.sentiment import Sentiments, judge
 from topicstars.default.word_space import WordSpace
-from topicstars.text.vocabulary import NOUN, word_classes
-from topicstars.text.words import STOP_WORDS, is_name
+from topicstars.paper.vocabulary import NOUN, word_classes
+from topicstars.paper.words import STOP_WORDS, is_name
 from topicstars.training.sampling import sample_rank
 
 MOST_PASSAGES: Final = 10_000

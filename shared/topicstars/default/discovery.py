@@ -13,8 +13,8 @@ from topicstars.default.clusters import Cluster, cluster_words
 from topicstars.default.corpus import Corpus
 from topicstars.default.grouping import SAME_SUBJECT, centre
 from topicstars.default.qualities import quality_noun
-from topicstars.text.vocabulary import NOUN, word_classes
-from topicstars.text.words import stem
+from topicstars.paper.vocabulary import NOUN, word_classes
+from topicstars.paper.words import stem
 
 _TOPICS_A_RUN: Final = 15
 _MOST_TOPICS: Final = 30

@@ -8,7 +8,7 @@ import numpy as np
 from topicstars.default.arrays import Floats, Ints, unit
 from topicstars.default.corpus import Corpus
 from topicstars.default.qualities import quality_noun
-from topicstars.text.vocabulary import ADJECTIVE, NOUN, word_classes
+from topicstars.paper.vocabulary import ADJECTIVE, NOUN, word_classes
 
 _RELATED_WORDS: Final = 0.27
 SAME_SUBJECT: Final = 0.55

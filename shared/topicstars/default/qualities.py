@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 
 from topicstars.default.corpus import Corpus
-from topicstars.text.words import stem
+from topicstars.paper.words import stem
 
 _FAMILIAR_WORDS: Final = 8_000
 _SAME_MEANING: Final = 0.5

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from topicstars.default.arrays import Floats, sigmoid
 from topicstars.default.tokens import Tokens, WordIndex
-from topicstars.text.vocabulary import DATA, word_classes
+from topicstars.paper.vocabulary import DATA, word_classes
 
 WEIGHTS: Final = DATA / "sentiment.safetensors"
 MILDEST: Final = 0.4

@@ -17,8 +17,8 @@ from topicstars.errors import TooFewReviews
 from topicstars.events import Cleaned
 from topicstars.model import Model
 from topicstars.options import Progress, Seeds, TrainingOptions
+from topicstars.paper.vocabulary import word_classes
 from topicstars.text.passages import CLEANING
-from topicstars.text.vocabulary import word_classes
 from topicstars.topic import Topic
 
 # With fewer, what a passage seems to share with a topic is mostly chance.

@@ -9,7 +9,7 @@ from topicstars.default.anchors import Anchor, anchor_forms, anchor_words
 from topicstars.default.generic import is_generic
 from topicstars.default.tagger import ANCHOR_CUE, WordWeights
 from topicstars.default.word_space import WordSpace
-from topicstars.text.words import STOP_WORDS
+from topicstars.paper.words import STOP_WORDS
 
 # By a word's likeness to its nearest seed. The lower cue is enough only in a short review.
 _RELATED: Final = 0.55

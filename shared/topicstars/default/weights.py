@@ -13,8 +13,8 @@ from topicstars.default.corpus import Corpus
 from topicstars.default.lda import fit_lda
 from topicstars.default.tagger import ANCHOR_CUE, WordWeights
 from topicstars.default.untrained import seed_weights
-from topicstars.text.vocabulary import ADJECTIVE, word_classes
-from topicstars.text.words import stem
+from topicstars.paper.vocabulary import ADJECTIVE, word_classes
+from topicstars.paper.words import stem
 
 _STRONGEST_OTHER_CUE: Final = 0.95
 _DOUBTFUL_FORM_CUE: Final = 0.5

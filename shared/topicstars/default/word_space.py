@@ -6,7 +6,7 @@ import numpy as np
 import safetensors.numpy
 
 from topicstars.default.arrays import Floats, unit
-from topicstars.text.vocabulary import DATA
+from topicstars.paper.vocabulary import DATA
 
 WORD_VECTORS: Final = DATA / "word_vectors.safetensors"
 

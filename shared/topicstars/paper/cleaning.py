@@ -6,8 +6,8 @@ from typing import Final
 
 from topicstars.events import Passage
 from topicstars.paper import nltk_data
+from topicstars.paper.words import plain_words, stem
 from topicstars.text.markup import blank_markup
-from topicstars.text.words import plain_words, stem
 
 CLEANING: Final = "paper-1"
 

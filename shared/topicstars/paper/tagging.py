@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma
 
 from topicstars.paper.cleaning import stems
-from topicstars.text.words import plain_words, stem
+from topicstars.paper.words import plain_words, stem
 from topicstars.topic import Topic
 
 _ITERATIONS: Final = 30

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from topicstars.errors import TooFewReviews
-from topicstars.text.words import stem
+from topicstars.paper.words import stem
 from topicstars.topic import Topic
 
 TOPIC_COUNT: Final = 10

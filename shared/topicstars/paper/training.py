@@ -12,7 +12,7 @@ from topicstars.paper.cleaning import CLEANING, content_words
 from topicstars.paper.sentiment import NEGATIONS
 from topicstars.paper.topics import Lda, find_topics
 from topicstars.paper.vectors import NEGATIVE_SEEDS, POSITIVE_SEEDS, load_vectors, word_scores
-from topicstars.text.words import normalise
+from topicstars.paper.words import normalise
 from topicstars.topic import Topic
 
 

@@ -3,8 +3,7 @@
 import re
 from typing import Final
 
-from topicstars.text.memo import WordMemo
-from topicstars.text.vocabulary import (
+from topicstars.paper.vocabulary import (
     ADJECTIVE,
     ADVERB,
     FINITE_VERB,
@@ -15,7 +14,8 @@ from topicstars.text.vocabulary import (
     SUBJECT_PRONOUN,
     word_classes,
 )
-from topicstars.text.words import plain_words
+from topicstars.paper.words import plain_words
+from topicstars.text.memo import WordMemo
 
 _JOINT: Final = re.compile(
     r"[,; ](?:(?<=[,;])(?!\d)\s{0,3}|(?=[abehtwy&–—-]))"

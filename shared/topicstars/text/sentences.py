@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from topicstars.text.vocabulary import word_classes
+from topicstars.paper.vocabulary import word_classes
 
 Span = tuple[int, int]
 

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, Final, NamedTuple
 
 from topicstars.events import Passage, Review, Status
+from topicstars.paper.vocabulary import word_classes
 from topicstars.text.markup import blank_markup
-from topicstars.text.vocabulary import word_classes
 
 _PLACEHOLDER: Final = re.compile(
     r"[\W_]*(?:n\W?a|none|null|nil|nan|no (?:comments?|review|text))[\W_]*", re.IGNORECASE

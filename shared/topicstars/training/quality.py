@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from topicstars import stages
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.text.words import stem
+from topicstars.paper.words import stem
 
 _TOP_WORDS: Final = 10
 

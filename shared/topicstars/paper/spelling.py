@@ -7,7 +7,7 @@ from typing import Final
 
 from symspellpy import SymSpell, Verbosity
 
-from topicstars.text.vocabulary import word_classes
+from topicstars.paper.vocabulary import word_classes
 
 # A rare word is likelier to be the writer's own term than a typo for another rare word.
 _CORRECTION_TARGETS: Final = 8_000
