@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: .venv/installed
 	mkdir -p demo
-	$(BIN)/topicstars rate services/topicstars_services/files/sample.csv \
+	$(BIN)/topicstars rate shared/topicstars/files/sample.csv \
 		--out demo/rated.jsonl --report demo/report.html $(ARGS)
 
 up: .venv/installed

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import settings
 
 from tests.support.servers import running_kafka, running_mongo
+from topicstars.files.read.reader import open_reviews
+from topicstars.files.read.source import SAMPLE, Source
 from topicstars.training.fitting import train
-from topicstars_services.files.reader import open_reviews
-from topicstars_services.files.source import SAMPLE, Source
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

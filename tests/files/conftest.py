@@ -1,7 +1,7 @@
 import pytest
 
-from topicstars_services.files.reader import open_reviews
-from topicstars_services.files.source import Source
+from topicstars.files.read.reader import open_reviews
+from topicstars.files.read.source import Source
 
 
 @pytest.fixture

@@ -18,10 +18,10 @@ from openpyxl.utils.escape import unescape
 
 from tests.support.waiting import wait_until
 from topicstars import Model, stages
+from topicstars.files.parallel import rate_batches
+from topicstars.files.read.source import SAMPLE
 from topicstars.training.fitting import provisional_model
 from topicstars_services.cli import cli
-from topicstars_services.files.parallel import rate_batches
-from topicstars_services.files.source import SAMPLE
 
 COMMAND = [sys.executable, "-m", "topicstars_services"]
 TOPICS = {"location": ["location", "walk"], "cleanliness": ["clean", "dirty", "filthy"]}

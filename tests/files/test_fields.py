@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicstars_services.files.dates import read_date
-from topicstars_services.files.ids import read_id
-from topicstars_services.files.source import UnreadableFile
-from topicstars_services.files.stars import read_stars
-from topicstars_services.files.titles import with_title
+from topicstars.files.read.dates import read_date
+from topicstars.files.read.ids import read_id
+from topicstars.files.read.source import UnreadableFile
+from topicstars.files.read.stars import read_stars
+from topicstars.files.read.titles import with_title
 
 
 def column(records, field):

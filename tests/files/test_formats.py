@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from topicstars_services.files.reader import open_reviews
-from topicstars_services.files.source import Source, UnreadableFile
+from topicstars.files.read.reader import open_reviews
+from topicstars.files.read.source import Source, UnreadableFile
 
 HEADER = ["id", "text", "date", "rating"]
 ROWS = [[7, 'Good, "cosy"; café 😍', "2026-05-01", 5], [8, "Dirty\nbath", "2026-05-13", 1]]

@@ -15,7 +15,7 @@ from pymongo import MongoClient
 from tests.ops.commands import output_of, run
 from tests.support.waiting import wait_until
 from tests.support.workers import TOPICSTARS
-from topicstars_services.files.source import SAMPLE
+from topicstars.files.read.source import SAMPLE
 from topicstars_services.local.process import Process
 from topicstars_services.local.servers import HOST, free_port
 
@@ -118,7 +118,7 @@ def refusal(*options, env=None):
 def test_the_wheel_holds_two_packages_that_train_rate_and_report(installed, tmp_path):
     [site_packages] = installed.parents[1].glob("lib/*/site-packages")
     assert not {"shared", "services"} & {path.name for path in site_packages.iterdir()}
-    sample = site_packages / "topicstars_services/files/sample.csv"
+    sample = site_packages / "topicstars/files/sample.csv"
     output_of(installed, "rate", sample, "--out=rated.jsonl", "--report=report.html", cwd=tmp_path)
     assert "cleanliness" in (tmp_path / "report.html").read_text().lower()
 

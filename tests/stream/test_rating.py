@@ -10,8 +10,8 @@ from tests.support.audit import agree
 from tests.support.clients import client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import CHAIN, STAGES
+from topicstars.files.read.source import SAMPLE
 from topicstars.intake import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS
-from topicstars_services.files.source import SAMPLE
 
 TEXT = "Great location but a filthy bathroom."
 

@@ -7,8 +7,8 @@ import click
 import nltk
 
 from topicstars import TrainingOptions
-from topicstars_services.files.reader import open_reviews
-from topicstars_services.files.source import Source
+from topicstars.files.read.reader import open_reviews
+from topicstars.files.read.source import Source
 
 Records = list[dict[str, Any]]
 

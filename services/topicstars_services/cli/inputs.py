@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 
 import click
 
-from topicstars_services.files.source import DateOrder, Format, Source
+from topicstars.files.read.source import DateOrder, Format, Source
 
 if TYPE_CHECKING:
-    from topicstars_services.files.reader import ReviewFile
+    from topicstars.files.read.reader import ReviewFile
 
 Command = Callable[..., None]
 
@@ -77,7 +77,7 @@ def with_parameters(
 @contextmanager
 def read_input(source: Source) -> Iterator["ReviewFile"]:
     """Checks the whole input, and says on standard error how it was understood."""
-    from topicstars_services.files.reader import open_reviews
+    from topicstars.files.read.reader import open_reviews
 
     with open_reviews(source) as file:
         click.echo(file.description, err=True)

@@ -7,8 +7,8 @@ from typing import Any, Final
 
 import click
 
+from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
-from topicstars_services.files.source import Source
 
 _REVIEWS_IN_FLIGHT: Final = 5_000
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Final
 
 import click
 
+from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
 from topicstars_services.cli.recipe import EXISTING_FILE, Recipe, recipe_options, setting, was_typed
-from topicstars_services.files.source import Source
 
 if TYPE_CHECKING:
     from topicstars.model import Model
@@ -36,10 +36,10 @@ def rate(
 
     Without --model, it first trains on INPUT, and saves that model beside the output.
     """
-    from topicstars_services.files.parallel import processes_for
-    from topicstars_services.files.progress import showing_steps
-    from topicstars_services.files.rating import rate_file
-    from topicstars_services.files.writers import check_capacity
+    from topicstars.files.parallel import processes_for
+    from topicstars.files.write.writers import check_capacity
+    from topicstars_services.cli.progress import showing_steps
+    from topicstars_services.cli.rating import rate_file
 
     if not out.name.lower().endswith(_OUTPUTS):
         raise click.ClickException(f"{out}: the output's name must end in .jsonl, .csv or .xlsx")

@@ -14,8 +14,8 @@ from topicstars.options import Progress, Seeds, TrainingOptions
 from topicstars_services.cli.inputs import Command, with_parameters
 
 if TYPE_CHECKING:
+    from topicstars.files.read.reader import ReviewFile
     from topicstars.model import Model
-    from topicstars_services.files.reader import ReviewFile
 
 EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
 

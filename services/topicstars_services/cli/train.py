@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
 from topicstars_services.cli.recipe import Recipe, recipe_options
-from topicstars_services.files.source import Source
 
 
 @click.command()
@@ -16,10 +16,10 @@ from topicstars_services.files.source import Source
 @input_options
 def train(source: Source, recipe: Recipe, out: Path) -> None:
     """Train a model on the reviews in INPUT, a file or - for standard input."""
+    from topicstars.files.parallel import processes_for, rate_batches
     from topicstars.training.sampling import sample_reviews
-    from topicstars_services.files.parallel import processes_for, rate_batches
-    from topicstars_services.files.progress import showing_steps
-    from topicstars_services.files.summary import Summary
+    from topicstars_services.cli.progress import showing_steps
+    from topicstars_services.cli.summary import Summary
 
     check_outputs(out, source=source.path)
     with read_input(source) as file, showing_steps() as steps:

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from typing import Final
 
-from topicstars_services.files.cells import BYTE_ORDER_MARK, csv_line
-from topicstars_services.files.layout import Layout
+from topicstars.files.write.cells import BYTE_ORDER_MARK, csv_line
+from topicstars.files.write.layout import Layout
 from topicstars_services.web.figures.corpus import Corpus, newest
 from topicstars_services.web.figures.table import Rows
 

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Final
 
-from topicstars_services.files.grid import Header, find_header, rows_under
-from topicstars_services.files.rows import MAX_LINE_CHARACTERS, Row, Table, lines
-from topicstars_services.files.source import Source, UnreadableFile
+from topicstars.files.read.grid import Header, find_header, rows_under
+from topicstars.files.read.rows import MAX_LINE_CHARACTERS, Row, Table, lines
+from topicstars.files.read.source import Source, UnreadableFile
 
 # The tab comes first so that it wins for a single column, whose commas are then plain text.
 _SEPARATORS: Final = "\t,;|"

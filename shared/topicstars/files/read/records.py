@@ -6,15 +6,15 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any, Final
 
+from topicstars.files.read.columns import Columns
+from topicstars.files.read.dates import read_date
+from topicstars.files.read.ids import IdMaker, read_id
+from topicstars.files.read.names import fold
+from topicstars.files.read.rows import Row, is_blank
+from topicstars.files.read.source import UnreadableFile
+from topicstars.files.read.stars import read_stars
+from topicstars.files.read.titles import with_title
 from topicstars.intake import MAX_NESTING
-from topicstars_services.files.columns import Columns
-from topicstars_services.files.dates import read_date
-from topicstars_services.files.ids import IdMaker, read_id
-from topicstars_services.files.names import fold
-from topicstars_services.files.rows import Row, is_blank
-from topicstars_services.files.source import UnreadableFile
-from topicstars_services.files.stars import read_stars
-from topicstars_services.files.titles import with_title
 
 _NO_VALUE: Final = frozenset({"n/a", "na", "nan", "null", "none", "-", "#n/a", "\\n"})
 _TRUE: Final = frozenset({"true", "yes", "1"})

@@ -11,9 +11,9 @@ from zipfile import BadZipFile
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from topicstars_services.files.grid import find_header, rows_under
-from topicstars_services.files.rows import Row, Table, open_bytes
-from topicstars_services.files.source import Source, UnreadableFile
+from topicstars.files.read.grid import find_header, rows_under
+from topicstars.files.read.rows import Row, Table, open_bytes
+from topicstars.files.read.source import Source, UnreadableFile
 
 # It warns of every style and extension that it would lose on saving, and we never save.
 filterwarnings("ignore", category=UserWarning, module="openpyxl")

@@ -14,12 +14,12 @@ import orjson
 
 from topicstars.errors import InvalidReview
 from topicstars.events import Review
+from topicstars.files.read.columns import choose_columns
+from topicstars.files.read.formats import open_table
+from topicstars.files.read.records import RecordMaker
+from topicstars.files.read.source import STANDARD_INPUT, Source, UnreadableFile
 from topicstars.intake import decode_review, parse_review
 from topicstars.ordering import Arrival
-from topicstars_services.files.columns import choose_columns
-from topicstars_services.files.formats import open_table
-from topicstars_services.files.records import RecordMaker
-from topicstars_services.files.source import STANDARD_INPUT, Source, UnreadableFile
 
 
 class ReviewFile:

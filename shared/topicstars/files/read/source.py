@@ -11,7 +11,7 @@ Format = Literal["csv", "json", "xlsx", "text"]
 DateOrder = Literal["day-first", "month-first"]
 
 STANDARD_INPUT: Final = Path("-")
-SAMPLE: Final = Path(__file__).with_name("sample.csv")
+SAMPLE: Final = Path(__file__).parents[1] / "sample.csv"
 
 
 class UnreadableFile(TopicstarsError):

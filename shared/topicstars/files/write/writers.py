@@ -13,8 +13,8 @@ import orjson
 from topicstars.atomic import replacing
 from topicstars.errors import TopicstarsError
 from topicstars.events import Rated
-from topicstars_services.files.cells import BYTE_ORDER_MARK, csv_line
-from topicstars_services.files.layout import Layout
+from topicstars.files.write.cells import BYTE_ORDER_MARK, csv_line
+from topicstars.files.write.layout import Layout
 
 Write = Callable[[Rated], object]
 

@@ -9,7 +9,7 @@ from typing import Final
 
 from dateutil import parser
 
-from topicstars_services.files.source import DateOrder, UnreadableFile
+from topicstars.files.read.source import DateOrder, UnreadableFile
 
 _DAY_AND_MONTH: Final = re.compile(
     r"(?<![\d:./-])(\d\d?)[./ -]+(\d\d?)[.,/ -]+(?:\d\d){1,2}(?![\d:])"

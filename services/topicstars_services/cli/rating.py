@@ -3,13 +3,13 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from topicstars.files.parallel import rate_batches
+from topicstars.files.read.reader import ReviewFile
+from topicstars.files.write.layout import Layout
+from topicstars.files.write.writers import writing
 from topicstars.model import Model
-from topicstars_services.files.layout import Layout
-from topicstars_services.files.parallel import rate_batches
-from topicstars_services.files.progress import Steps
-from topicstars_services.files.reader import ReviewFile
-from topicstars_services.files.summary import Summary
-from topicstars_services.files.writers import writing
+from topicstars_services.cli.progress import Steps
+from topicstars_services.cli.summary import Summary
 from topicstars_services.web.report import Report
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from hashlib import blake2b
 from typing import Final
 
-from topicstars_services.files.source import UnreadableFile
+from topicstars.files.read.source import UnreadableFile
 
 _EXPONENT: Final = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d?")
 _POINT_ZERO: Final = re.compile(r"\d+\.0")

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from topicstars_services.files.stars import read_stars
+from topicstars.files.read.stars import read_stars
 
 _WORD: Final = re.compile(r"\w+")
 _ELLIPSES: Final = ("...", "…")

@@ -1,0 +1,1 @@
+"""Writes rated reviews to files."""
