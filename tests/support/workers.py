@@ -21,13 +21,13 @@ from tests.support.clients import configure_topic
 from tests.support.waiting import wait_until
 from topicstars.model import Model
 from topicstars_services.kafka.topics import create_topics, plan_topics
-from topicstars_services.lifecycle.announcing import announce_active
 from topicstars_services.local.process import Process
 from topicstars_services.settings import ENV_PREFIX, KafkaSettings, Settings
 from topicstars_services.store.connection import connect
 from topicstars_services.store.registry import Registry
 from topicstars_services.store.settings import MongoSettings
 from topicstars_services.stream.status import StreamStatus, read_status
+from topicstars_services.versions.announcing import announce_active
 
 TOPICSTARS = (sys.executable, "-m", "topicstars_services")
 CHAIN = ("cleaner", "tagger", "scorer", "rater")

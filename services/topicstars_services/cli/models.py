@@ -17,9 +17,9 @@ def models() -> None:
 @_JSON
 def list_versions(as_json: bool) -> None:
     """List the versions, newest first, and any recent failures to train."""
-    from topicstars_services.lifecycle import listing
+    from topicstars_services.cli import version_listing
 
-    listing.print_versions(as_json)
+    version_listing.print_versions(as_json)
 
 
 @models.command()
@@ -27,35 +27,35 @@ def list_versions(as_json: bool) -> None:
 @_JSON
 def show(version: str | None, as_json: bool) -> None:
     """Show the topics, settings and quality of VERSION, or of the active one."""
-    from topicstars_services.lifecycle import listing
+    from topicstars_services.cli import version_listing
 
-    listing.print_version(version, as_json)
+    version_listing.print_version(version, as_json)
 
 
 @models.command()
 @click.option("--force", is_flag=True, help="Train even if nothing is new.")
 def train(force: bool) -> None:
     """Train on the stored reviews now, and activate the result unless it is worse."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.train(force)
+    version_changes.train(force)
 
 
 @models.command()
 @click.argument("version")
 def activate(version: str) -> None:
     """Make VERSION the active one. An older one is a rollback, which holds until lifted."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.activate(version)
+    version_changes.activate(version)
 
 
 @models.command()
 def lift() -> None:
     """Lift a rollback, so that the trainer may activate its next version."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.lift()
+    version_changes.lift()
 
 
 @models.command()
@@ -64,9 +64,9 @@ def rerate() -> None:
 
     It is safe to stop: run it again, and it carries on with what is left.
     """
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.rerate()
+    version_changes.rerate()
 
 
 @models.command()
@@ -74,9 +74,9 @@ def rerate() -> None:
 @click.argument("name")
 def rename(topic: str, name: str) -> None:
     """Give the topic with id TOPIC a new NAME. Its id stays."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.edit(rename={topic: name})
+    version_changes.edit(rename={topic: name})
 
 
 @models.command()
@@ -84,27 +84,27 @@ def rename(topic: str, name: str) -> None:
 @click.option("--into", required=True, metavar="TOPIC", help="The topic that absorbs them.")
 def merge(topics: tuple[str, ...], into: str) -> None:
     """Rate TOPICS as part of another topic."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.edit(merge=dict.fromkeys(topics, into))
+    version_changes.edit(merge=dict.fromkeys(topics, into))
 
 
 @models.command()
 @_TOPICS
 def hide(topics: tuple[str, ...]) -> None:
     """Stop rating TOPICS."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.edit(hide=topics)
+    version_changes.edit(hide=topics)
 
 
 @models.command()
 @_TOPICS
 def restore(topics: tuple[str, ...]) -> None:
     """Rate TOPICS on their own again, after a merge or hiding."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.edit(merge=dict.fromkeys(topics), show=topics)
+    version_changes.edit(merge=dict.fromkeys(topics), show=topics)
 
 
 @models.command("export")
@@ -114,9 +114,9 @@ def restore(topics: tuple[str, ...]) -> None:
 )
 def export_version(version: str | None, out: Path) -> None:
     """Save VERSION, or the active one, as a file for `rate --model`."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.export_version(version, out)
+    version_changes.export_version(version, out)
 
 
 @models.command("import")
@@ -124,6 +124,6 @@ def export_version(version: str | None, out: Path) -> None:
 @click.option("--activate", is_flag=True, help="Activate it too.")
 def import_version(file: Path, activate: bool) -> None:
     """Store a model FILE as a version."""
-    from topicstars_services.lifecycle import commands
+    from topicstars_services.cli import version_changes
 
-    commands.import_version(file, activate)
+    version_changes.import_version(file, activate)

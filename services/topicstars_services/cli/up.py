@@ -76,7 +76,7 @@ def _pass_to_trainer(topics: str | None, model: str | None) -> None:
     """Reads the files here too, so that a mistake ends `up` and does not hide in a log."""
     from topicstars.model import Model
     from topicstars.seeds import load_seeds
-    from topicstars_services.lifecycle.settings import TrainerSettings
+    from topicstars_services.versions.settings import TrainerSettings
 
     if topics and model:
         raise click.ClickException("give --topics or --model, not both: a model has its topics")

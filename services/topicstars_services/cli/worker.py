@@ -2,23 +2,14 @@
 
 import os
 from importlib import import_module
-from typing import Final
 
 import click
 
-_MODULES: Final = {
-    "cleaner": "stream.cleaner",
-    "tagger": "stream.tagger",
-    "scorer": "stream.scorer",
-    "rater": "stream.rater",
-    "archiver": "archiver",
-    "trainer": "trainer",
-    "web": "web",
-}
+from topicstars_services.workers import WORKERS
 
 
 @click.command()
-@click.argument("service", type=click.Choice(list(_MODULES)))
+@click.argument("service", type=click.Choice(list(WORKERS)))
 @click.option("--once", is_flag=True, help="Trainer only: check once, train if due, and exit.")
 def worker(service: str, once: bool) -> None:
     """Run one service until it is stopped.
@@ -30,7 +21,7 @@ def worker(service: str, once: bool) -> None:
     if service != "trainer":
         # A stage scales by processes, so numpy's threads would only fight over the cores.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
-    run = import_module(f"topicstars_services.{_MODULES[service]}").run
+    run = import_module(WORKERS[service]).run
     if service == "trainer":
         run(once=once)
     else:

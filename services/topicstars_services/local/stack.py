@@ -18,6 +18,7 @@ from topicstars_services.local.supervisor import stop_together
 from topicstars_services.settings import KafkaSettings, MonitoringSettings, StageSettings
 from topicstars_services.store.settings import MongoSettings
 from topicstars_services.web.settings import WebSettings
+from topicstars_services.workers import WORKERS
 
 _SERVER_GRACE_SECONDS: Final = 30
 
@@ -43,7 +44,7 @@ def running_stack(data_dir: Path, scale: Mapping[str, int]) -> Iterator[list[Pro
         asyncio.run(create_topics(kafka))
         services = [
             service
-            for name in (*kafka.topics.read_by, "trainer", "web")
+            for name in WORKERS
             for service in _services(name, scale.get(name, 1), data_dir / "logs")
         ]
         stack.callback(stop_together, services, service_grace)

@@ -2,7 +2,7 @@
 
 A version's file is in GridFS and its description in `models`. One document names the active
 version. It changes by compare-and-set, so activation numbers only rise and none is used twice.
-Workers learn of a change from `lifecycle.announcing`.
+Workers learn of a change from `versions.announcing`.
 """
 
 import asyncio

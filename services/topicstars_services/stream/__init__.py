@@ -1,1 +1,1 @@
-"""The stream: one runner, and the stages that it runs."""
+"""The runner of the stages, all that touches Faust's private parts, and dead letters."""

@@ -15,13 +15,13 @@ from topicstars.model import Model
 from topicstars.ordering import Arrival
 from topicstars.stages import run_all
 from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
-from topicstars_services.lifecycle.announcing import announce_active
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import Registry
 from topicstars_services.store.trainer_status import TrainerStatus, read_trainer_status
 from topicstars_services.stream.intake import publish_reviews
 from topicstars_services.stream.status import StreamStatus, read_status
+from topicstars_services.versions.announcing import announce_active
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import Mirror
 from topicstars_services.web.topics import TopicEdit

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lifecycle.helpers import Site
+from tests.versions.helpers import Site
 
 
 @pytest.fixture

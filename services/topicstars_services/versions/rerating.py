@@ -16,13 +16,13 @@ from topicstars.events import SCHEMA, Cleaned
 from topicstars_services.kafka.clients import open_producer
 from topicstars_services.kafka.lag import GroupProbe, open_probe
 from topicstars_services.kafka.messages import encode, send
-from topicstars_services.lifecycle.announcing import announce_active
-from topicstars_services.lifecycle.watermark import Watermark
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.document import ReviewDocument, read_review
 from topicstars_services.store.outdated import Outdated, Query
 from topicstars_services.store.registry import Registry
+from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.watermark import Watermark
 
 _BATCH_POLL_SECONDS: Final = 0.1
 _BACKLOG_POLL_SECONDS: Final = 0.5

@@ -8,14 +8,14 @@ import structlog
 
 from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.kafka.lag import open_probe
-from topicstars_services.lifecycle.settings import TrainerSettings
-from topicstars_services.lifecycle.training import Plan, Superseded, Training
 from topicstars_services.monitoring import metrics
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.registry import HOLDS
 from topicstars_services.store.trainer_status import State, write_trainer_status
+from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.training import Plan, Superseded, Training
 
 _FIRST_RETRY_SECONDS: Final = 30
 _LAST_RETRY_SECONDS: Final = 3_600

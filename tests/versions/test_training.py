@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.lifecycle.helpers import about_the_pool, review
+from tests.versions.helpers import about_the_pool, review
 from topicstars import stages
-from topicstars_services.lifecycle.settings import TrainerSettings
-from topicstars_services.lifecycle.training import Superseded, Training
 from topicstars_services.store.registry import Registry
+from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.training import Superseded, Training
 
 
 def training(database, **settings):

@@ -1,9 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
-from topicstars_services.lifecycle.recipe import choose_recipe
-from topicstars_services.lifecycle.schedule import next_training
-from topicstars_services.lifecycle.settings import TrainerSettings
-from topicstars_services.lifecycle.training import Plan
+from topicstars_services.versions.recipe import choose_recipe
+from topicstars_services.versions.schedule import next_training
+from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.training import Plan
 
 DAY = timedelta(days=1)
 NOW = datetime(2026, 5, 2, 2, 59, tzinfo=UTC)

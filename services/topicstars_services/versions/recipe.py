@@ -9,8 +9,8 @@ from hashlib import sha256
 import orjson
 
 from topicstars.options import Seeds, TrainingOptions
-from topicstars_services.lifecycle.settings import TrainerSettings
 from topicstars_services.store.registry import Version
+from topicstars_services.versions.settings import TrainerSettings
 
 
 @dataclass(frozen=True)

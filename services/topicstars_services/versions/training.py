@@ -18,15 +18,15 @@ from topicstars.events import Review
 from topicstars.model import Model
 from topicstars.options import Progress, Seeds
 from topicstars.training.fitting import train
-from topicstars_services.lifecycle.gate import Comparison, compare
-from topicstars_services.lifecycle.recipe import Recipe, choose_recipe, recipe_of
-from topicstars_services.lifecycle.settings import TrainerSettings
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.lease import Lease
 from topicstars_services.store.registry import Active, Registry, Version
 from topicstars_services.store.runs import Outcome, Run, Runs
+from topicstars_services.versions.gate import Comparison, compare
+from topicstars_services.versions.recipe import Recipe, choose_recipe, recipe_of
+from topicstars_services.versions.settings import TrainerSettings
 
 _MOST_TO_COMPARE: Final = 2_000
 # On fewer, coherence is mostly noise, so a small corpus lends training reviews to the gate.

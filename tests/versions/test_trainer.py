@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.lifecycle.helpers import EAGER, raw
 from tests.support.clients import publish
 from tests.support.waiting import wait_until
+from tests.versions.helpers import EAGER, raw
 from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.store.corpus import Corpus
 
@@ -49,7 +49,7 @@ def test_a_trainer_killed_before_announcing_is_made_good_by_the_next(site, sampl
     site.save(sample_reviews)
     # With this backlog intake never settles, so it is the deadline that starts the training.
     publish(site.kafka, raw(sample_reviews[:1]))
-    program = (*KILLED_AT, "topicstars_services.lifecycle.announcing.announce")
+    program = (*KILLED_AT, "topicstars_services.versions.announcing.announce")
     killed = site.start("trainer", program, **EAGER, settle_deadline_seconds=0.5)
     assert killed.exit_status() == -signal.SIGKILL
     assert site.status().model is None

@@ -7,10 +7,10 @@ from tests.support.clients import Subscriber, publish
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.model import Model
 from topicstars.training.fitting import provisional_model
-from topicstars_services.lifecycle.announcing import announce_active
-from topicstars_services.lifecycle.choosing import apply_settings
 from topicstars_services.store.lease import Lease
 from topicstars_services.store.registry import UnknownVersion
+from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.choosing import apply_settings
 
 SEEDS = {"room": ["room", "bed"], "host": ["host"], "price": ["price"], "noise": ["noise"]}
 FIRST = provisional_model(SEEDS)

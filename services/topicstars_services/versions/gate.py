@@ -6,7 +6,7 @@ from typing import NamedTuple
 from topicstars.events import Review
 from topicstars.model import Model
 from topicstars.training.quality import assess
-from topicstars_services.lifecycle.settings import TrainerSettings
+from topicstars_services.versions.settings import TrainerSettings
 
 
 class Comparison(NamedTuple):

@@ -5,14 +5,14 @@ from typing import Final
 
 import structlog
 
-from topicstars_services.lifecycle.rerating import open_rerater
-from topicstars_services.lifecycle.settings import TrainerSettings
 from topicstars_services.monitoring import metrics
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import Active, Registry
+from topicstars_services.versions.rerating import open_rerater
+from topicstars_services.versions.settings import TrainerSettings
 
 # On a busy stream some review is always unrated. Only an older one is worth asking Kafka about.
 _GRACE_POLLS: Final = 5

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.lifecycle.helpers import Site, review
+from tests.versions.helpers import Site, review
 from topicstars import stages
 from topicstars.intake import MAX_NESTING, erasure
 from topicstars.ordering import Arrival

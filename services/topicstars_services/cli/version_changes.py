@@ -13,11 +13,6 @@ from topicstars.errors import TooFewReviews
 from topicstars.model import Model
 from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.kafka.clients import KafkaUnavailable
-from topicstars_services.lifecycle.announcing import announce_active
-from topicstars_services.lifecycle.choosing import choose
-from topicstars_services.lifecycle.rerating import open_rerater
-from topicstars_services.lifecycle.settings import TrainerSettings
-from topicstars_services.lifecycle.training import Superseded, Training
 from topicstars_services.monitoring.logs import configure_logs
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connected, server_time
@@ -25,6 +20,11 @@ from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import HOLDS, Registry
 from topicstars_services.store.runs import Run
+from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.choosing import choose
+from topicstars_services.versions.rerating import open_rerater
+from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.training import Superseded, Training
 
 _console = Console(stderr=True, markup=False, highlight=False)
 

@@ -15,18 +15,18 @@ from pymongo.errors import ConnectionFailure
 from topicstars.model import Model
 from topicstars.options import Seeds
 from topicstars_services.kafka.clients import KafkaUnavailable
-from topicstars_services.lifecycle.announcing import announce_active
-from topicstars_services.lifecycle.choosing import apply_settings
-from topicstars_services.lifecycle.schedule import Schedule
-from topicstars_services.lifecycle.settings import TrainerSettings
-from topicstars_services.lifecycle.sweep import sweep
-from topicstars_services.lifecycle.training import Training
 from topicstars_services.monitoring.health import Health, start_monitoring
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connect
 from topicstars_services.store.registry import Active, Registry
 from topicstars_services.store.settings import MongoSettings
+from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.choosing import apply_settings
+from topicstars_services.versions.schedule import Schedule
+from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.sweep import sweep
+from topicstars_services.versions.training import Training
 
 _REANNOUNCE_SECONDS: Final = 60
 _STALL_SECONDS: Final = 300

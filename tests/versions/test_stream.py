@@ -11,11 +11,11 @@ from confluent_kafka import OFFSET_END, TopicPartition
 from confluent_kafka.admin import AdminClient
 
 from tests.conftest import SAMPLE_TOPICS
-from tests.lifecycle.helpers import EAGER, Site, raw, review
 from tests.support.audit import agree
 from tests.support.clients import Subscriber, client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import STAGES, TOPICSTARS
+from tests.versions.helpers import EAGER, Site, raw, review
 from topicstars import stages
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.document import read_rated
