@@ -73,6 +73,8 @@ services:
     image: mongo:8.3
     # The slow query log would quote reviews.
     command: [--quiet, --slowOpSampleRate=0]
+    # The image sets this to 0, with which mongod exits on Linux 6.19 and later (SERVER-121912).
+    environment: {GLIBC_TUNABLES: glibc.pthread.rseq=1}
     restart: unless-stopped
     stop_grace_period: 30s
     ports: ["127.0.0.1:27017:27017"]

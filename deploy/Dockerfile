@@ -10,6 +10,8 @@ RUN python -c "from topicstars.default.encoder import download_encoder; download
     && python -m nltk.downloader --exit-on-error --dir /opt/topicstars/nltk_data \
         averaged_perceptron_tagger_eng punkt_tab stopwords \
     && chmod -R a+rX /opt/topicstars
+# NLTK's downloader exits with 0 even when it fails.
+RUN python -c "from topicstars.paper.nltk_data import require; require()"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home topicstars \

@@ -28,6 +28,8 @@ from topicstars_services.settings import KafkaSettings
 
 TOKEN = "a token for the tests only"
 WORKERS = (*KafkaSettings().topics.read_by, "trainer", "web")
+# What the mongo image itself sets, and the file may override.
+MONGO_IMAGE_ENV = {"GLIBC_TUNABLES": "glibc.pthread.rseq=0"}
 BIN = Path(sys.executable).parent
 
 
@@ -83,6 +85,10 @@ class LocalRun:
         }
         return Kafka(self.folder, self.ports["19092"], properties=properties)
 
+    def mongo(self):
+        env = os.environ | MONGO_IMAGE_ENV | self.services["mongo"].get("environment", {})
+        return Mongo(self.folder, self.ports["27017"], env)
+
     def worker(self, service):
         command = ["topicstars", *self.services[service]["command"]]
         return Process(service, command, self.folder / f"{service}.log", self.service_env(service))
@@ -98,7 +104,7 @@ def stack(root, services, tmp_path_factory):
     local = LocalRun(services, tmp_path_factory.mktemp("compose"))
     with ExitStack() as started:
         started.enter_context(running(local.broker()))
-        started.enter_context(running(Mongo(local.folder, local.ports["27017"])))
+        started.enter_context(running(local.mongo()))
         output_of("topicstars", *services["setup"]["command"], env=local.service_env("setup"))
         assert not local.is_healthy("cleaner")
         for service in WORKERS:
@@ -145,6 +151,14 @@ def test_the_images_are_the_servers_that_the_tests_run(services):
     kafka, mongo = (services[name]["image"].partition(":")[2] for name in ("kafka", "mongo"))
     assert f"<version>{kafka}</version>" in (PINS / "pom.xml").read_text()
     assert tomllib.loads((PINS / "conda.toml").read_text())["mongodb"].startswith(f"{mongo}.")
+
+
+def test_the_image_does_not_build_without_the_data_of_nltk(root):
+    dockerfile = (root / "deploy/Dockerfile").read_text()
+    [check] = re.findall(r'^RUN python -c "(.*)"$', dockerfile.partition("downloader")[2], re.M)
+    result = run(sys.executable, "-c", f"import nltk; nltk.data.path.clear(); {check}")
+    assert result.returncode
+    assert "needs NLTK's data" in result.stderr
 
 
 def test_a_review_from_the_host_is_rated(stack):

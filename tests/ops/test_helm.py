@@ -134,3 +134,9 @@ def test_keda_scales_each_stage_on_its_own_group(render):
         assert "replicas" not in objects["Deployment", stage]["spec"]
     references = objects["TriggerAuthentication", "kafka"]["spec"]["secretTargetRef"]
     assert {r["parameter"] for r in references} == {"username", "password", "ca", "cert", "key"}
+
+
+def test_keda_is_told_the_namespace_of_a_bare_service_name(helm):
+    values = MOST | {"kafka": {"servers": "kafka:9092, kafka.other:9092,10.0.0.7:9092,[::1]:9092"}}
+    rendered = output_of(*helm("template topicstars --namespace shop", values))
+    assert '"kafka.shop.svc:9092,kafka.other:9092,10.0.0.7:9092,[::1]:9092"' in rendered

@@ -62,8 +62,15 @@ def is_listening(port: int, host: str = HOST) -> bool:
 
 
 class Server(Process):
-    def __init__(self, name: str, command: Sequence[str | Path], log: Path, port: int) -> None:
-        super().__init__(name, command, log)
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str | Path],
+        log: Path,
+        port: int,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(name, command, log, env)
         self.port = port
 
     def start(self) -> None:
@@ -140,7 +147,7 @@ class Kafka(Server):
 class Mongo(Server):
     """Keeps its data and log under `folder`."""
 
-    def __init__(self, folder: Path, port: int) -> None:
+    def __init__(self, folder: Path, port: int, env: Mapping[str, str] | None = None) -> None:
         self.uri = f"mongodb://{HOST}:{port}"
         data = folder / "mongodb"
         data.mkdir(parents=True, exist_ok=True)
@@ -155,4 +162,4 @@ class Mongo(Server):
             "--slowOpSampleRate=0",
         ]
         log = folder / "logs" / "mongodb.log"
-        super().__init__("mongodb", [install.mongod(), *options], log, port)
+        super().__init__("mongodb", [install.mongod(), *options], log, port, env)

@@ -2,6 +2,11 @@
 {{- $kafka := .Values.kafka }}
 {{- $hasSecrets := or $kafka.sasl.secret $kafka.tls.caSecret $kafka.tls.clientSecret }}
 {{- $mechanisms := dict "" "none" "PLAIN" "plaintext" "SCRAM-SHA-256" "scram_sha256" "SCRAM-SHA-512" "scram_sha512" }}
+{{- /* KEDA would look a bare Service name up in its own namespace. */}}
+{{- $servers := list }}
+{{- range splitList "," (nospace $kafka.servers) }}
+{{- $servers = append $servers (regexReplaceAll "^([^.:\\[]+):" . (printf "${1}.%s.svc:" $.Release.Namespace)) }}
+{{- end }}
 {{- range $name, $stage := .Values.stages }}
 ---
 apiVersion: keda.sh/v1alpha1
@@ -15,7 +20,7 @@ spec:
     # With no topic named, KEDA adds up every topic that the group reads.
     - type: kafka
       metadata:
-        bootstrapServers: {{ $kafka.servers | quote }}
+        bootstrapServers: {{ join "," $servers | quote }}
         consumerGroup: {{ $kafka.prefix }}topicstars.{{ $name }}
         lagThreshold: {{ $.Values.keda.lagThreshold | int | quote }}
         offsetResetPolicy: earliest
