@@ -15,6 +15,7 @@ from safetensors import SafetensorError
 
 from topicstars.atomic import replacing
 from topicstars.errors import InvalidModel
+from topicstars.manifest import read_manifest
 from topicstars.method import Method, MethodName, load_method
 from topicstars.topic import Topic, edit_topics, reported_ids
 
@@ -78,13 +79,10 @@ class Model:
             arrays = safetensors.numpy.load(raw)
             if arrays.pop(_CHECKSUM).tobytes() != (checksum := _checksum(arrays)):
                 raise InvalidModel("the model file is damaged: its checksum does not match")
-            manifest = orjson.loads(arrays.pop(_MANIFEST).tobytes())
+            manifest = read_manifest(arrays.pop(_MANIFEST).tobytes(), FORMAT)
         except (SafetensorError, KeyError) as error:
             raise InvalidModel("not a topicstars model file, or one cut short") from error
-        if (found := manifest.pop("format")) > FORMAT:
-            raise InvalidModel(f"the model file has format {found}: upgrade topicstars to open it")
-        topics = tuple(Topic.from_json(topic) for topic in manifest.pop("topics"))
-        model = cls(topics=topics, arrays=arrays, **manifest)
+        model = cls(arrays=arrays, **manifest)
         # The stored hash is the name, however a later release would write the same model.
         model.__dict__["version"] = checksum[:8].hex()
         return model

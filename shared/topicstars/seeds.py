@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -11,6 +12,7 @@ from topicstars.errors import InvalidTopics
 from topicstars.topic import MAX_NAME_CHARACTERS
 
 MAX_TOPICS: Final = 100
+MAX_SEED_CHARACTERS: Final = 50_000
 MAX_SEEDS: Final = 500
 MAX_FILE_BYTES: Final = 1_000_000
 _EXAMPLE: Final = "such as `location: [location, walk, station]`"
@@ -35,6 +37,8 @@ def check_seeds(entries: Iterable[tuple[str, object]]) -> dict[str, list[str]]:
         if len(seeds) == MAX_TOPICS:
             raise InvalidTopics(f"the limit is {MAX_TOPICS} topics")
         seeds[topic] = _seed_words(topic, words)
+    if re.search("[\ud800-\udfff]", "".join(chain(seeds, *seeds.values()))):
+        raise InvalidTopics("a \\u escape gives half a character; type the character itself")
     if not seeds:
         raise InvalidTopics(f"no topics; give one a line, {_EXAMPLE}")
     return seeds
@@ -48,11 +52,13 @@ def _read_entries(path: Path) -> list[tuple[str, object]]:
         root = yaml.compose(path.read_text(encoding="utf-8-sig").expandtabs(2), yaml.BaseLoader)
     except UnicodeDecodeError:
         raise InvalidTopics("not UTF-8 text; save it as UTF-8") from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         raise InvalidTopics(f"not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(root, yaml.MappingNode):
         raise InvalidTopics(f"expected a topic and its seed words on each line, {_EXAMPLE}")
-    return [(str(key.value).strip(), _plain(value)) for key, value in root.value]
+    if not all(isinstance(key, yaml.ScalarNode) for key, _ in root.value):
+        raise InvalidTopics(f"a topic's name should be plain words, {_EXAMPLE}")
+    return [(key.value.strip(), _plain(value)) for key, value in root.value]
 
 
 def _plain(node: yaml.Node) -> object:
@@ -65,6 +71,9 @@ def _seed_words(topic: str, words: object) -> list[str]:
     lines = [words] if isinstance(words, str) else words
     if not isinstance(lines, list | tuple) or not all(isinstance(line, str) for line in lines):
         raise InvalidTopics(f"topic {topic!r} needs a plain list of words, {_EXAMPLE}")
+    # With YAML's aliases, a small file can repeat a long line without end.
+    if sum(map(len, lines)) > MAX_SEED_CHARACTERS:
+        raise InvalidTopics(f"topic {topic!r} has over {MAX_SEED_CHARACTERS:,} characters of seeds")
     seeds = [seed.strip().lower() for line in lines for seed in re.split("[,;]", line)]
     distinct = list(dict.fromkeys(filter(None, seeds))) or [topic.lower().replace("_", " ")]
     if len(distinct) > MAX_SEEDS:

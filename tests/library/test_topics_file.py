@@ -38,6 +38,10 @@ def test_it_reads_alike_however_it_is_typed(load, content):
         ("café: [tea]".encode("cp1252"), "save it as UTF-8"),
         (b"".join(b"t%d: [a]\n" % n for n in range(101)), "100 topics"),
         (b"a: " + b"[" * 5_000, "not valid YAML"),
+        (b'a: "\\UFFFFFFFF"', "not valid YAML"),
+        (b'a: "tea \\ud83d"', "half a character"),
+        (b"[a]: b", "plain words"),
+        (b"a: [&x " + b"b" * 1_000 + b", *x" * 50 + b"]", "characters of seeds"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
