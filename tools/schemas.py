@@ -39,7 +39,8 @@ def documents() -> dict[str, bytes]:
         Channel(
             topics.raw,
             "receive",
-            "Any key or none. A tombstone erases the review whose id is its key.",
+            "Any key or none; the id keeps edits in order. "
+            "A tombstone erases the review whose id is its key.",
             RawReview.model_json_schema() | _TEXT_UNLESS_DELETED,
         ),
         Channel(topics.rated, "send", "The key is `review_id`.", TypeAdapter(Rated).json_schema()),

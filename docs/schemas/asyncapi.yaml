@@ -11,7 +11,8 @@ servers:
 channels:
   reviews.raw:
     address: reviews.raw
-    description: Any key or none. A tombstone erases the review whose id is its key.
+    description: Any key or none; the id keeps edits in order. A tombstone erases
+      the review whose id is its key.
     messages:
       RawReview:
         payload:

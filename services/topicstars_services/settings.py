@@ -40,6 +40,8 @@ class TopicNames(NamedTuple):
     rated: str = "reviews.rated"
     dead: str = "reviews.dead"
     models: str = "models"
+    erasures: str = "erasures"
+    replays: str = "replays"
 
     @property
     def inner(self) -> tuple[str, ...]:
@@ -140,11 +142,6 @@ class StageSettings(Settings):
     )
     stall_seconds: float = Field(
         120, gt=0, description="Liveness fails when a partition lags this long with no commit."
-    )
-    fault_limit: int = Field(
-        20,
-        ge=0,
-        description="A stage stops after this many failures in its own code, beyond 1 in 100.",
     )
     model_cache: Path = Field(
         default_factory=lambda: user_cache_path("topicstars") / "models",

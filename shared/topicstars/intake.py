@@ -1,5 +1,6 @@
 """Turns what users publish into a `Review`, or says what is wrong with it."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, Final, Self
 
@@ -17,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from topicstars import exact_json
 from topicstars.errors import InvalidReview
 from topicstars.events import Review
 from topicstars.ordering import Arrival, edit_revision, erasure_revision
@@ -25,6 +27,8 @@ MAX_RECORD_BYTES: Final = 400_000
 MAX_TEXT_CHARACTERS: Final = 100_000
 MAX_ID_CHARACTERS: Final = 512
 MAX_NESTING: Final = 32
+# An erasure may be the review's whole record with one field changed, however large that was.
+_MAX_ERASURE_BYTES: Final = 2_000_000
 
 
 def _read_moment(value: object) -> object:
@@ -58,9 +62,18 @@ def _shallow(metadata: dict[str, Any] | None) -> dict[str, Any] | None:
     raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
 
 
+def _fitting_64_bits(number: int | float) -> int | float:
+    try:
+        return number if abs(number) < 2**63 else float(number)
+    except OverflowError:
+        raise ValueError("is out of range") from None
+
+
 _Id = Annotated[StrictStr, Field(min_length=1, max_length=MAX_ID_CHARACTERS)] | StrictInt
 _Moment = Annotated[datetime | None, BeforeValidator(_read_moment), AfterValidator(_in_utc)]
-_Number = StrictInt | Annotated[StrictFloat, Field(allow_inf_nan=False)]
+_Number = Annotated[
+    StrictInt | Annotated[StrictFloat, Field(allow_inf_nan=False)], AfterValidator(_fitting_64_bits)
+]
 
 
 class RawReview(BaseModel):
@@ -76,7 +89,9 @@ class RawReview(BaseModel):
     stars: _Number | None = Field(None, description="The reviewer's own rating, passed on.")
     stars_max: _Number | None = Field(None, description="The top of that scale; 5 by default.")
     metadata: Annotated[dict[str, Any] | None, AfterValidator(_shallow)] = None
-    deleted: StrictBool | None = Field(None, description="True erases the review for good.")
+    deleted: StrictBool | None = Field(
+        None, description="True erases the review for good, whatever its other fields hold."
+    )
 
     @model_validator(mode="after")
     def _has_text(self) -> Self:
@@ -87,12 +102,12 @@ class RawReview(BaseModel):
 
 def decode_review(value: bytes, arrival: Arrival) -> Review:
     """Read one JSON record. Raises InvalidReview."""
-    if len(value) > MAX_RECORD_BYTES:
+    if len(value) > MAX_RECORD_BYTES and not _is_large_erasure(value):
         raise InvalidReview(
             f"the record has {len(value):,} bytes; the limit is {MAX_RECORD_BYTES:,}"
         )
     try:
-        record = orjson.loads(value)
+        record = exact_json.loads(value)
     except orjson.JSONDecodeError as error:
         raise InvalidReview(f"not JSON: {error}") from None
     return parse_review(record, arrival)
@@ -102,6 +117,8 @@ def parse_review(record: object, arrival: Arrival) -> Review:
     """Validate one decoded record. Raises InvalidReview."""
     if not isinstance(record, dict):
         raise InvalidReview(f"a review is a JSON object, not {type(record).__name__}")
+    if _is_erasure(record):
+        record = {name: record[name] for name in ("review_id", "deleted") if name in record}
     try:
         raw = RawReview.model_validate(record)
     except ValidationError as error:
@@ -134,6 +151,16 @@ def erasure(review_id: str, arrival: Arrival) -> Review:
         "revision": erasure_revision(arrival),
         "deleted": True,
     }
+
+
+def _is_erasure(record: object) -> bool:
+    return isinstance(record, dict) and record.get("deleted") is True
+
+
+def _is_large_erasure(value: bytes) -> bool:
+    with suppress(orjson.JSONDecodeError):
+        return len(value) <= _MAX_ERASURE_BYTES and _is_erasure(orjson.loads(value))
+    return False
 
 
 def _describe(error: ValidationError) -> str:

@@ -1,5 +1,6 @@
 """Fixed-width strings that order the edits and the results of one review."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Final
@@ -7,6 +8,9 @@ from typing import Final
 _YEAR_ONE: Final = datetime.min.replace(tzinfo=UTC)
 _UNIX_EPOCH: Final = datetime.fromtimestamp(0, UTC)
 _AFTER_ALL_TIME: Final = 10**18 - 1
+_REVISION: Final = re.compile(r"\d{18}-\d{14}-\d{6}-\d{19}")
+# A producer sends to each partition in its own time, so a record may overtake another by this much.
+_OVERTAKING_MS: Final = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,28 @@ def erasure_revision(arrival: Arrival) -> str:
 
 def sequence(revision: str, activation: int) -> str:
     return f"{revision}-{activation:08d}"
+
+
+def revision_of(sequence: str) -> str:
+    """The revision in a sequence. A bare revision is its own."""
+    return "-".join(sequence.split("-")[:4])
+
+
+def arrival_in(revision: str) -> Arrival:
+    return Arrival(*map(int, revision.split("-")[1:]))
+
+
+def is_order_unknown(one: str, other: str) -> bool:
+    """Whether only their arrival orders two revisions, and one may have overtaken the other."""
+    if one == other or not (_REVISION.fullmatch(one) and _REVISION.fullmatch(other)):
+        return False
+    arrival, other_arrival = arrival_in(one), arrival_in(other)
+    is_undated = (one, other) == (edit_revision(arrival), edit_revision(other_arrival))
+    return (
+        (is_undated or one.split("-")[0] == other.split("-")[0])
+        and arrival.partition != other_arrival.partition
+        and abs(arrival.time_ms - other_arrival.time_ms) < _OVERTAKING_MS
+    )
 
 
 def _revision(microseconds: int, arrival: Arrival) -> str:

@@ -1,12 +1,19 @@
-"""Faults of our own code: dead letters and their replay, the limit on them, and stalled commits."""
+"""Faults of our own code: dead letters and their replay, a broken worker, and stalled commits."""
 
 import orjson
+from confluent_kafka.admin import AdminClient
 
-from tests.support.clients import Subscriber, publish
-from tests.support.sabotage import choke_on_words, never_commit, sabotaged
+from tests.support.clients import Subscriber, client_config, publish
+from tests.support.sabotage import choke_on_everything, choke_on_words, never_commit, sabotaged
 from tests.support.waiting import wait_until
 
 WORDS = {"kaboom": "cleaner", "kapow": "scorer"}
+
+
+def forget_replay_commits(deployment):
+    """As Kafka does after a week."""
+    admin, group = AdminClient(client_config(deployment.kafka)), deployment.kafka.replay_group
+    admin.delete_consumer_groups([group])[group].result(60)
 
 
 def test_a_replay_rates_what_failed_but_undoes_no_edit_or_erasure(deployment, sample_model):
@@ -38,10 +45,16 @@ def test_a_replay_rates_what_failed_but_undoes_no_edit_or_erasure(deployment, sa
         edit = {"review_id": f"{word}-edited", "text": "Spotless after all."}
         publish(deployment.kafka, [edit, {"review_id": f"{word}-erased", "deleted": True}])
     publish(deployment.kafka, [(None, b"not JSON"), (None, None)])
-    deployment.drain(["cleaner", "archiver"])
+    deployment.drain(["cleaner"])
     report = deployment.run("dead", "replay").stdout
     assert report == "Replayed 4. Left out 2 as erased and 2 as still invalid.\n"
     assert deployment.status().dead_letters == 0
+    forget_replay_commits(deployment)
+    assert deployment.status().dead_letters == 0
+    publish(deployment.kafka, [(None, b"a later one")])
+    deployment.drain(["cleaner"])
+    assert deployment.status().dead_letters == 1
+    assert "Left out 0 as erased and 1 as still" in deployment.run("dead", "replay").stdout
     deployment.drain()
 
     with Subscriber(deployment.kafka) as rated:
@@ -54,15 +67,28 @@ def test_a_replay_rates_what_failed_but_undoes_no_edit_or_erasure(deployment, sa
         assert {e["status"] for e in events if e["review_id"] == f"{word}-erased"} == {"deleted"}
 
 
-def test_a_flood_of_our_own_failures_stops_the_stage_but_bad_input_does_not(deployment):
-    publish(deployment.kafka, [(None, b"not JSON")] * 100)
-    cleaner = deployment.start("cleaner", sabotaged(choke_on_words))
-    deployment.drain(["cleaner"])
-    publish(deployment.kafka, [{"review_id": n, "text": "kaboom"} for n in range(100)])
-    assert cleaner.exit_status() == 1
-    assert "TOPICSTARS_FAULT_LIMIT" in cleaner.wait_for_log("failed")["error"]
-    assert 100 <= deployment.status().dead_letters <= 120
-    assert deployment.lags()["cleaner"] >= 80
+def test_no_number_of_records_that_break_our_code_stops_a_stage_but_a_broken_release_does(
+    deployment, sample_model
+):
+    deployment.activate(sample_model)
+    choking = [deployment.start(stage, sabotaged(choke_on_words)) for stage in WORDS.values()]
+    deployment.start("tagger")
+    flood = [
+        {"review_id": f"{word}{n}", "text": f"A {word}."} for word in WORDS for n in range(100)
+    ]
+    publish(deployment.kafka, [*flood, *[(None, b"not JSON")] * 100])
+    wait_until(lambda: deployment.status().dead_letters == 300, "every dead letter")
+    deployment.drain(["cleaner", "tagger", "scorer"])
+
+    for worker in reversed(choking):
+        assert not worker.logged("failed")
+        deployment.remove(worker)
+        broken = deployment.start(worker.name, sabotaged(choke_on_everything))
+        publish(deployment.kafka, [{"review_id": "sound", "text": "A clean room."}])
+        assert broken.exit_status() == 1
+        assert "even a sound review fails" in broken.wait_for_log("failed")["error"]
+        assert deployment.lags()[worker.name]
+    assert deployment.status().dead_letters == 300
 
 
 def test_stalled_commits_fail_the_liveness_check(deployment):

@@ -1,14 +1,12 @@
-"""Properties of packing, of finding the records at fault, and of the limit on faults."""
+"""Properties of packing, and of finding the records at fault."""
 
 import orjson
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicstars.errors import InvalidReview
 from topicstars_services.kafka.messages import Record, encode, pack, unpack
 from topicstars_services.settings import TopicNames
-from topicstars_services.stream.failures import Failure, FaultBudget, TooManyFaults, attempt
+from topicstars_services.stream.failures import attempt
 
 TOPICS = TopicNames()
 
@@ -37,14 +35,3 @@ def test_attempt_sets_aside_exactly_the_items_that_fail(numbers):
     results, failures = attempt(lambda items: [60 // item for item in items], batch)
     assert results == [60 // number for number in numbers if number]
     assert [failure.record for failure in failures] == [r for r, number in batch if not number]
-
-
-def test_the_budget_allows_rare_faults_for_ever_but_no_run_of_them():
-    budget, ours = FaultBudget(limit=3), Failure(record(), KeyError())
-    budget.charge(1000, [Failure(record(), InvalidReview())] * 1000)
-    for _ in range(1000):
-        budget.charge(200, [ours])
-    for _ in range(3):
-        budget.charge(1, [ours])
-    with pytest.raises(TooManyFaults):
-        budget.charge(1, [ours])

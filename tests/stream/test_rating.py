@@ -1,17 +1,22 @@
 """The running stream, as a foreign client and an operator see it."""
 
+import json
 from base64 import b64decode
 
 import orjson
 import pytest
 from confluent_kafka import Producer
 
-from tests.support.audit import agree
-from tests.support.clients import client_config, publish
+from tests.support.audit import agree, texts_after_erasure
+from tests.support.clients import Subscriber, client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import CHAIN, STAGES
+from topicstars import stages
 from topicstars.files.read.source import SAMPLE
-from topicstars.intake import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS
+from topicstars.intake import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS, erasure
+from topicstars.ordering import Arrival
+from topicstars_services.kafka.batches import MAX_UNPACKED_BYTES
+from topicstars_services.store.document import content_of, read_rated
 
 TEXT = "Great location but a filthy bathroom."
 
@@ -67,8 +72,29 @@ def test_a_bad_record_is_dead_lettered_whole_and_the_stream_flows_on(
 
 def test_a_record_too_large_for_a_dead_letter_is_cut_and_says_so(stream, dead):
     publish(stream.kafka, [(None, b" " * 5_000_000)])
-    [letter] = wait_until(lambda: [x for x in dead.poll() if x["truncated"]], "the letter")
-    assert "5,000,000 bytes" in letter["cause"]
+    [letter] = wait_until(lambda: [x for x in dead.poll() if "5,000,000 bytes" in x["cause"]], "it")
+    assert letter["truncated"]
+
+
+@pytest.mark.parametrize("codec", ["none", "gzip", "snappy", "lz4", "zstd"])
+def test_a_header_whose_name_is_not_utf_8_stops_nothing(stream, rated, codec):
+    producer = Producer(client_config(stream.kafka) | {"compression.type": codec, "linger.ms": 500})
+    for number, name in enumerate(["plain", b"caf\xe9", "plain"]):
+        review = orjson.dumps({"review_id": f"{codec}{number}", "text": TEXT})
+        producer.produce(stream.topics.raw, review, partition=0, headers=[(name, b"1")])
+    assert producer.flush(60) == 0
+    events = rated.wait_for_all(f"{codec}{number}" for number in range(3))
+    assert {event["text"] for event in events.values()} == {TEXT}
+
+
+def test_a_small_batch_that_unpacks_to_a_huge_one_is_set_aside_unopened(stream, rated, dead):
+    config = {"compression.type": "zstd", "message.max.bytes": 100_000_000}
+    producer = Producer(client_config(stream.kafka) | config)
+    producer.produce(stream.topics.raw, b" " * (MAX_UNPACKED_BYTES + 1), partition=0)
+    assert producer.flush(60) == 0
+    publish(stream.kafka, [{"review_id": "behind", "text": TEXT}], partition=0)
+    rated.wait_for("behind")
+    wait_until(lambda: [x for x in dead.poll() if "unpacks to over" in x["cause"]], "the letter")
 
 
 def test_the_longest_review_is_rated(stream, rated):
@@ -84,24 +110,74 @@ def test_the_latest_edit_wins_whatever_the_keys(stream, rated):
         )
         rated.wait_for("edited", lambda event: event["text"] == text)
 
-    edit("The first draft.", 3)
+    edit("The very first draft.", 3)
     edit("The room was lovely.", 0)
     edit("An old copy, sent late.", 1, updated_at="2001-01-01T00:00:00Z")
     assert rated.wait_for_all(["edited"])["edited"]["text"] == "The room was lovely."
     assert stored(stream, "edited")["text"] == "The room was lovely."
 
 
-def test_an_erased_review_is_announced_and_never_comes_back(stream, rated):
-    reviews = [{"review_id": id_, "item_id": "flat", "text": TEXT} for id_ in ("flag", "tomb")]
+ERASURES = {
+    "flag": {"review_id": "flag", "deleted": True},
+    "careless": {"review_id": "careless", "deleted": True, "stars": "5", "text": "x" * 500_000},
+    "tomb": (b"tomb", None),
+    "connect": (b"Struct{review_id=connect}", None),
+}
+
+
+def test_an_erased_review_is_announced_and_its_text_never_goes_out_again(stream, rated, dead):
+    reviews = [{"review_id": id_, "item_id": "flat", "text": TEXT} for id_ in ERASURES]
     publish(stream.kafka, reviews)
-    rated.wait_for_all(["flag", "tomb"])
-    publish(stream.kafka, [{"review_id": "flag", "deleted": True}, (b"tomb", None)])
-    publish(stream.kafka, reviews)
-    for review_id in ("flag", "tomb"):
-        marker = stored(stream, review_id)
-        assert (marker["deleted"], marker["text"], marker["item_id"]) == (True, "", None)
+    rated.wait_for_all(ERASURES)
+    publish(stream.kafka, ERASURES.values())
+    for review_id in ERASURES:
         rated.wait_for(review_id, lambda event: event["status"] == "deleted")
-        assert rated.wait_for_all([review_id])[review_id]["status"] == "deleted"
+    stream["rater"].start()
+    publish(stream.kafka, [*reviews, {"review_id": "flag", "text": TEXT, "stars": "five"}])
+    assert dead.wait_for("flag")["original"] is None
+    stream.drain()
+    for marker in map(stream.database["reviews"].find_one, ERASURES):
+        assert (marker["deleted"], marker["text"], marker["item_id"]) == (True, "", None)
+    assert texts_after_erasure(rated.read_all()) == 0
+
+
+def test_an_erasure_that_only_mongodb_knows_holds_too(stream, rated):
+    [marker] = stages.clean([erasure("long-gone", Arrival(1, 2, 3))])
+    stream.database["reviews"].insert_one(content_of(marker))
+    stream["archiver"].start()
+    stream["archiver"].wait_until_ready()
+    publish(stream.kafka, [{"review_id": "long-gone", "text": TEXT}])
+    assert rated.wait_for("long-gone")["text"] == ""
+
+
+def test_an_edit_that_loses_in_an_unknown_order_is_reported(stream, dead):
+    def versions(review_id, texts=("The first draft.", "The edit.")):
+        return [{"review_id": review_id, "text": text} for text in texts]
+
+    ids = [f"hasty-{number}" for number in range(300)]
+    keyed = [(b"keyed", orjson.dumps(version)) for version in versions("keyed")]
+    repeats = versions("repeated", ["The same."] * 20)
+    publish(stream.kafka, [*(v for id_ in ids for v in versions(id_)), *keyed, *repeats])
+    stream.drain()
+    letters = {x["review_id"]: x for x in dead.read_all() if "order is unknown" in x["cause"]}
+    lost = stream.database["reviews"].distinct("_id", {"text": "The first draft."})
+    assert lost
+    for review_id in lost:
+        assert orjson.loads(b64decode(letters[review_id]["original"]))["text"] == "The edit."
+    assert not letters.keys() & {"keyed", "repeated"}
+    assert stream.run("dead", "replay").returncode == 0
+    stream.drain(["cleaner", "archiver"])
+    assert "order is unknown" not in stream.run("dead", "list").stdout
+
+
+def test_big_integers_in_metadata_stay_as_published(stream):
+    metadata = {"order": 10**30 + 1, "more": [-(2**63) - 1, 2**64]}
+    record = {"review_id": 2**70 + 1, "text": TEXT, "metadata": metadata}
+    with Subscriber(stream.kafka, from_beginning=False) as subscriber:
+        publish(stream.kafka, [(None, json.dumps(record).encode())])
+        [message] = wait_until(subscriber.receive, "the event")
+    assert json.loads(message.value())["metadata"] == metadata
+    assert read_rated(stored(stream, str(2**70 + 1)))["metadata"] == metadata
 
 
 def test_only_committed_transactions_are_rated_and_no_lag_remains(stream, rated):

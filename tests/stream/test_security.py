@@ -1,8 +1,11 @@
 """TLS, SASL and permissions, on a broker of their own that enforces them."""
 
+from contextlib import closing
+
 import pytest
 import trustme
 import yaml
+from confluent_kafka import Consumer
 from confluent_kafka import admin as kafka_admin
 from cryptography.hazmat.primitives import serialization
 
@@ -54,7 +57,8 @@ def guarded(tmp_path_factory, pems, ports, mongo):
         "listener.name.ssl.ssl.principal.mapping.rules": "RULE:^.*$/topicstars/",
         "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-512",
         f"{sasl}.plain.sasl.jaas.config": (
-            f'{modules}.plain.PlainLoginModule required user_topicstars="{PASSWORD}";'
+            f'{modules}.plain.PlainLoginModule required user_topicstars="{PASSWORD}" '
+            f'user_subscribers="{PASSWORD}";'
         ),
         f"{sasl}.scram-sha-512.sasl.jaas.config": f"{modules}.scram.ScramLoginModule required;",
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
@@ -78,13 +82,14 @@ def grant_printed_permissions(deployment):
         kafka_admin.AclBinding(
             grant["resource"],
             name,
-            "literal",
-            "User:topicstars",
+            grant["pattern"],
+            f"User:{user}",
             "*",
             OPERATIONS[operation],
             "allow",
         )
-        for grant in printed["permissions"]["topicstars"]
+        for user, grants in printed["permissions"].items()
+        for grant in grants
         for name in grant["names"]
         for operation in grant["operations"]
     ]
@@ -119,6 +124,23 @@ def test_a_worker_needs_only_the_printed_permissions_over_tls_and_scram(guarded,
     assert PASSWORD not in cleaner.log.read_text()
 
 
+def test_a_subscriber_needs_only_the_printed_permissions_to_read_in_a_group(guarded, pems, ports):
+    publish(guarded.kafka, [{"review_id": "granted"}], guarded.topics.rated)
+    config = {
+        "bootstrap.servers": f"127.0.0.1:{ports['SASL_SSL']}",
+        "security.protocol": "SASL_SSL",
+        "ssl.ca.location": str(pems / "ca.pem"),
+        "sasl.mechanism": "PLAIN",
+        "sasl.username": "subscribers",
+        "sasl.password": PASSWORD,
+        "group.id": "subscriber-billing",
+        "auto.offset.reset": "earliest",
+    }
+    with closing(Consumer(config)) as consumer:
+        consumer.subscribe([guarded.topics.rated])
+        assert consumer.poll(60).error() is None
+
+
 def test_a_password_or_a_client_certificate_lets_us_in(guarded, login, pems, ports):
     certificate = {
         "kafka": f"127.0.0.1:{ports['SSL']}",
@@ -126,7 +148,7 @@ def test_a_password_or_a_client_certificate_lets_us_in(guarded, login, pems, por
         "kafka_cert_file": pems / "client.pem",
     }
     for settings in (login, certificate):
-        assert guarded.run("setup", "--check", **settings).stdout == "All 7 topics are in place.\n"
+        assert guarded.run("setup", "--check", **settings).stdout == "All 9 topics are in place.\n"
 
 
 def test_a_wrong_password_or_an_untrusted_broker_gets_one_line(guarded, login, pems):

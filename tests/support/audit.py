@@ -34,6 +34,7 @@ def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -
             (None if event["status"] == "deleted" else event["text"]) != due.get(review_id)
             for review_id, event in won.items()
         ),
+        "texts sent after their erasure": texts_after_erasure(events),
         "bad records lost": len(workload.bad - dead_lettered),
         "good records dead-lettered": len(dead_lettered - workload.bad),
         "repeats that disagree": _disagreeing_repeats(events),
@@ -46,6 +47,18 @@ def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -
         ),
     }
     return {kind: count for kind, count in faults.items() if count}
+
+
+def texts_after_erasure(events: Iterable[Event]) -> int:
+    """Counts the events that follow a `deleted` one for their review, and are not one too."""
+    erased: set[str] = set()
+    late = 0
+    for event in events:
+        if event["status"] == "deleted" and not (event["text"] or event["metadata"]):
+            erased.add(event["review_id"])
+        else:
+            late += event["review_id"] in erased
+    return late
 
 
 def agree(one: Any, other: Any) -> bool:

@@ -55,6 +55,10 @@ def choke_on_words() -> None:
     stages.clean, stages.score = choking(stages.clean, "kaboom"), choking(stages.score, "kapow")
 
 
+def choke_on_everything() -> None:
+    stages.clean = stages.score = lambda batch, *_model: batch["kaboom"]
+
+
 def die_before_announcing() -> None:
     """kill -9 in mid-publish: MongoDB has the new version as active, and Kafka has not heard."""
     announcements.announce = lambda *_arguments: os.kill(os.getpid(), signal.SIGKILL)

@@ -25,6 +25,7 @@ class Workload:
 
     def __init__(self, texts: Sequence[str], seed: int = 0) -> None:
         self.latest: dict[str, dict[str, Any] | None] = {}
+        self._erased: list[str] = []
         self.bad: set[bytes] = set()
         self._texts, self._random, self._serial = texts, random.Random(seed), count()
 
@@ -38,6 +39,8 @@ class Workload:
                 inputs.append(self._edit(earlier))
             elif draw < 0.04:
                 inputs.append(self._erase(earlier))
+            elif draw < 0.045 and self._erased:
+                inputs.append(self._edit(self._random.choice(self._erased)))
             elif draw < 0.05:
                 inputs.append(self._bad_record())
         return inputs
@@ -77,6 +80,7 @@ class Workload:
 
     def _erase(self, review_id: str) -> Input:
         self.latest[review_id] = None
+        self._erased.append(review_id)
         if self._random.random() < 0.5:
             return review_id.encode(), None
         return {"review_id": review_id, "deleted": True}

@@ -110,7 +110,7 @@ def test_an_erasure_leaves_only_a_marker_that_nothing_undoes(site):
     save(site, [rated(secret)], [marker], [cleaned(secret), rated(later, activation=7)])
 
     assert "secret" not in str(site.database.reviews.find_one("gone")).lower()
-    assert site.call(lambda db: ReviewStore(db).erased(["gone", "r0", "unknown"])) == {"gone"}
+    assert site.call(lambda db: anext(ReviewStore(db).erased())) == ["gone"]
 
 
 def test_the_training_sample_has_only_usable_reviews_and_none_held_back(deployment_env, tmp_path):

@@ -11,7 +11,7 @@ from confluent_kafka import OFFSET_END, TopicPartition
 from confluent_kafka.admin import AdminClient
 
 from tests.conftest import SAMPLE_TOPICS
-from tests.support.audit import agree
+from tests.support.audit import agree, texts_after_erasure
 from tests.support.clients import Subscriber, client_config, publish
 from tests.support.waiting import wait_until
 from tests.support.workers import STAGES, TOPICSTARS
@@ -178,13 +178,31 @@ def test_an_erased_review_stays_out_through_replays_and_rerating(site, subscribe
     assert [r["review_id"] for sample in samples for r in sample] == ["kept"]
 
 
+def test_no_text_follows_an_erasure_that_overtakes_a_rerating(site, subscriber, sample_reviews):
+    reviews = raw(sample_reviews[:50], "overtaken")
+    publish(site.kafka, reviews)
+    site.drain()
+    site.models("rename", "room", "Bedroom")
+    texts = list(site.database.reviews.find())
+    publish(site.kafka, [(item["review_id"].encode(), None) for item in reviews])
+    site.drain()
+    # What a re-rating sees if it reads its batch just before the archiver stores the erasures.
+    site.database.reviews.delete_many({})
+    site.database.reviews.insert_many(texts)
+    assert "Re-rated 50 reviews" in site.models("rerate")
+    assert len(subscriber.read_all()) == 150
+    assert texts_after_erasure(subscriber.events) == 0
+
+
 def test_a_misshapen_event_on_the_public_topic_is_not_stored(site, subscriber):
     publish(site.kafka, [{"review_id": "good", "text": "A lovely room."}])
     event = subscriber.wait_for("good")
-    publish(site.kafka, [event | {"review_id": "bad", "ratings": "five"}], site.topics.rated)
+    huge = [{"start": 2**63, "end": 0, "topics": [], "sentiment": 0.0}]
+    faults = [{"ratings": "five"}, {"passages": huge}, {"schema": 2}] * 10
+    publish(site.kafka, [event | {"review_id": "bad"} | f for f in faults], site.topics.rated)
     site.drain()
     assert site.database.reviews.distinct("_id") == ["good"]
-    assert site.status().dead_letters == 1
+    assert site.status().dead_letters == 30
 
 
 def topics_of(event):

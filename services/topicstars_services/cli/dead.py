@@ -50,13 +50,9 @@ async def _print_letters(as_json: bool, include_replayed: bool) -> int:
 
 async def _replay() -> None:
     from topicstars_services.settings import KafkaSettings
-    from topicstars_services.store.connection import connect
-    from topicstars_services.store.reviews import ReviewStore
-    from topicstars_services.store.settings import MongoSettings
     from topicstars_services.stream.replay import replay_letters
 
-    async with connect(MongoSettings()) as database:
-        fates = await replay_letters(KafkaSettings(), ReviewStore(database))
+    fates = await replay_letters(KafkaSettings())
     click.echo(
         f"Replayed {fates['replayed']:,}. Left out {fates['erased']:,} as erased "
         f"and {fates['invalid']:,} as still invalid."

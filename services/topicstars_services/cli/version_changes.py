@@ -12,10 +12,11 @@ from rich.progress import Progress
 from topicstars.errors import TooFewReviews
 from topicstars.model import Model
 from topicstars.training.fitting import MIN_REVIEWS
+from topicstars_services.cli.database import connected
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.monitoring.logs import configure_logs
 from topicstars_services.settings import KafkaSettings
-from topicstars_services.store.connection import Database, connected, server_time
+from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import HOLDS, Registry

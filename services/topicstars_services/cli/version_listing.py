@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from topicstars.topic import Topic
-from topicstars_services.store.connection import Database, connected
+from topicstars_services.cli.database import connected
+from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import HOLDS, Active, Registry, Version
 from topicstars_services.store.runs import Runs
 

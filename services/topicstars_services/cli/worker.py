@@ -21,8 +21,7 @@ def worker(service: str, once: bool) -> None:
     if service != "trainer":
         # A stage scales by processes, so numpy's threads would only fight over the cores.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
+    from topicstars_services.environment import Environment
+
     run = import_module(WORKERS[service]).run
-    if service == "trainer":
-        run(once=once)
-    else:
-        run()
+    run(Environment(), **({"once": True} if once else {}))

@@ -12,6 +12,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
 
 from topicstars.errors import TopicstarsError
+from topicstars_services.kafka import batches
 from topicstars_services.settings import InvalidSettings, KafkaSettings
 
 MAX_REQUEST_BYTES: Final = 2_000_000
@@ -20,6 +21,7 @@ _CLOSING_SECONDS: Final = 3
 
 # Where no logs are set up, as in a command, aiokafka would print its retries before our one line.
 logging.getLogger("aiokafka").addHandler(logging.NullHandler())
+batches.install()
 
 
 class KafkaUnavailable(TopicstarsError):
@@ -52,11 +54,14 @@ def connection_options(settings: KafkaSettings) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def open_producer(settings: KafkaSettings, *topics: str) -> AsyncIterator[AIOKafkaProducer]:
+async def open_producer(
+    settings: KafkaSettings, *topics: str, compression: str | None = None
+) -> AsyncIterator[AIOKafkaProducer]:
     """A producer for `deliver`, once `topics` are known to exist."""
     producer = AIOKafkaProducer(
         **connection_options(settings),
         acks="all",
+        compression_type=compression,
         max_batch_size=256_000,
         max_request_size=MAX_REQUEST_BYTES,
     )
@@ -67,7 +72,11 @@ async def open_producer(settings: KafkaSettings, *topics: str) -> AsyncIterator[
 
 @asynccontextmanager
 async def open_reader(
-    settings: KafkaSettings, *topics: str, from_beginning: bool = True, group: str | None = None
+    settings: KafkaSettings,
+    *topics: str,
+    from_beginning: bool = True,
+    group: str | None = None,
+    fetch_wait_ms: int = 500,
 ) -> AsyncIterator[AIOKafkaConsumer]:
     """A consumer of every partition of `topics`. With a group, it starts at that group's commit."""
     reader = AIOKafkaConsumer(
@@ -76,6 +85,7 @@ async def open_reader(
         enable_auto_commit=False,
         auto_offset_reset="earliest" if from_beginning else "latest",
         isolation_level="read_committed",
+        fetch_max_wait_ms=fetch_wait_ms,
     )
     async with _running(settings, reader):
         cluster = await reader._client.fetch_all_metadata()

@@ -6,23 +6,27 @@ partition into one message, as JSON Lines, because Kafka's clients spend their t
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
 import orjson
 from aiokafka import AIOKafkaProducer, ConsumerRecord
 
+from topicstars import exact_json
 from topicstars.errors import InvalidReview, TopicstarsError
 from topicstars.events import SCHEMA
-from topicstars_services.kafka.clients import Message, deliver
-from topicstars_services.settings import TopicNames
+from topicstars_services.kafka.clients import Message, deliver, open_producer
+from topicstars_services.settings import KafkaSettings, TopicNames
 
 MAX_EVENT_BYTES: Final = 1_000_000
 _PACK_BYTES: Final = 64_000
 
 
 class LaterFormat(TopicstarsError):
-    """No fault of the review, so a run of these stops the stage."""
+    """No fault of the review, so it stops the stage."""
 
 
 class Record(NamedTuple):
@@ -43,19 +47,21 @@ class Output(NamedTuple):
     topic: str
     review_id: str
     value: bytes
+    is_erasure: bool
 
 
 def encode(topic: str, event: Mapping[str, Any]) -> Output:
     """Raises InvalidReview if no broker would take the event."""
-    value = orjson.dumps(event, option=orjson.OPT_SERIALIZE_NUMPY)
+    value = exact_json.dumps(event, orjson.OPT_SERIALIZE_NUMPY)
     if len(value) > MAX_EVENT_BYTES:
         raise InvalidReview(f"its event has {len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}")
-    return Output(topic, str(event.get("review", event)["review_id"]), value)
+    review_id = str(event.get("review", event)["review_id"])
+    return Output(topic, review_id, value, event.get("status") == "deleted")
 
 
 def decode(record: Record) -> Any:
     """The event that one of our stages wrote."""
-    event = orjson.loads(record.value or b"")
+    event = exact_json.loads(record.value or b"")
     if event["schema"] > SCHEMA:
         raise LaterFormat(f"the event has schema {event['schema']}: upgrade this worker")
     return event
@@ -70,25 +76,23 @@ def unpack(topics: TopicNames, messages: Iterable[ConsumerRecord]) -> list[Recor
     ]
 
 
-async def send(producer: AIOKafkaProducer, topics: TopicNames, outputs: Iterable[Output]) -> None:
+def open_packer(kafka: KafkaSettings) -> AbstractAsyncContextManager[AIOKafkaProducer]:
+    """A producer for the inner topics. Only they are compressed: not every client has the codec."""
+    return open_producer(kafka, *kafka.topics.inner, compression="zstd")
+
+
+async def send_packed(packer: AIOKafkaProducer, outputs: Iterable[Output]) -> None:
     """Returns when Kafka has them all. Those with one topic and id stay in order."""
-    inner = topics.inner
     messages: list[Message] = []
-    to_pack: defaultdict[str, list[Output]] = defaultdict(list)
-    for output in outputs:
-        if output.topic in inner:
-            to_pack[output.topic].append(output)
-        else:
-            messages.append(Message(output.topic, output.value, output.review_id.encode()))
-    for topic, group in to_pack.items():
-        messages += pack(group, len(await producer.partitions_for(topic)))
-    await deliver(producer, messages)
+    for topic, group in groupby(outputs, attrgetter("topic")):
+        messages += pack(group, len(await packer.partitions_for(topic)))
+    await deliver(packer, messages)
 
 
 def pack(outputs: Iterable[Output], partitions: int) -> Iterator[Message]:
     """Packs outputs into messages, giving each review id a fixed partition."""
     lines: defaultdict[tuple[str, int], list[bytes]] = defaultdict(list)
-    for topic, review_id, value in outputs:
+    for topic, review_id, value, _ in outputs:
         lines[topic, crc32(review_id.encode()) % partitions].append(value)
     for (topic, partition), values in lines.items():
         start = size = 0

@@ -19,11 +19,17 @@ def describe_requirements(kafka: KafkaSettings) -> str:
                 _grant("group", list(groups), "Read"),
             ],
             "publishers": [_grant("topic", [topics.raw], "Write")],
-            "subscribers": [_grant("topic", [topics.rated], "Read")],
+            "subscribers": [
+                _grant("topic", [topics.rated], "Read"),
+                # Not every group, or a subscriber could move our stages' offsets.
+                _grant("group", [f"{kafka.prefix}subscriber"], "Read", pattern="prefixed"),
+            ],
         },
     }
     return yaml.safe_dump(requirements, sort_keys=False)
 
 
-def _grant(resource: str, names: list[str], *operations: str) -> dict[str, object]:
-    return {"resource": resource, "names": names, "operations": list(operations)}
+def _grant(
+    resource: str, names: list[str], *operations: str, pattern: str = "literal"
+) -> dict[str, object]:
+    return {"resource": resource, "names": names, "pattern": pattern, "operations": [*operations]}

@@ -27,13 +27,13 @@ def plan_topics(settings: KafkaSettings, brokers: int = _SAFE_REPLICATION) -> li
     in_sync = {"min.insync.replicas": "2" if replication >= _SAFE_REPLICATION else "1"}
     names = settings.topics
     reviews = _expiring(settings.retention_days, _KAFKA_MESSAGE_BYTES)
-    # Only inner topics are compressed: not every client of the public ones has the codec.
     shapes = {
         names.raw: (settings.partitions, reviews | {"message.timestamp.type": "LogAppendTime"}),
-        **dict.fromkeys(names.inner, (settings.partitions, reviews | {"compression.type": "lz4"})),
-        names.rated: (settings.partitions, reviews),
+        **dict.fromkeys((*names.inner, names.rated), (settings.partitions, reviews)),
         names.dead: (1, _expiring(settings.dead_retention_days, MAX_REQUEST_BYTES)),
-        names.models: (1, {"cleanup.policy": "compact"}),
+        **dict.fromkeys(
+            (names.models, names.erasures, names.replays), (1, {"cleanup.policy": "compact"})
+        ),
     }
     return [
         TopicPlan(name, partitions, replication, config | in_sync)

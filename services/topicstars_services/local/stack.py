@@ -10,13 +10,12 @@ from typing import Final
 from filelock import FileLock, Timeout
 
 from topicstars.errors import TopicstarsError
+from topicstars_services.environment import Environment
 from topicstars_services.kafka.topics import create_topics
 from topicstars_services.local.ports import usable_ports
 from topicstars_services.local.process import Process
 from topicstars_services.local.servers import Kafka, Mongo
 from topicstars_services.local.supervisor import stop_together
-from topicstars_services.settings import KafkaSettings, MonitoringSettings, StageSettings
-from topicstars_services.store.settings import MongoSettings
 from topicstars_services.web.settings import WebSettings
 from topicstars_services.workers import WORKERS
 
@@ -30,13 +29,14 @@ class DataDirInUse(TopicstarsError):
 @contextmanager
 def running_stack(data_dir: Path, scale: Mapping[str, int]) -> Iterator[list[Process]]:
     """Yields every process, started. On leaving, the services drain before the servers stop."""
-    kafka = KafkaSettings()
-    MonitoringSettings()  # A mistake in these would otherwise end every service, over and over.
+    # A mistake in any of these would otherwise end every service, over and over.
+    environment = Environment()
+    kafka = environment.kafka
     # A service ends itself at its own deadline, so ours comes a little later.
-    service_grace = StageSettings().shutdown_seconds + 2
+    service_grace = environment.stage.shutdown_seconds + 2
     with ExitStack() as stack:
         stack.enter_context(_sole_use(data_dir))
-        ports = usable_ports(kafka, MongoSettings(), WebSettings())
+        ports = usable_ports(kafka, environment.mongo, WebSettings())
         servers = [Mongo(data_dir, ports.mongo), Kafka(data_dir, ports.kafka)]
         stack.callback(stop_together, servers, _SERVER_GRACE_SECONDS)
         for server in servers:

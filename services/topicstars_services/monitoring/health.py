@@ -56,9 +56,9 @@ class Health:
         log.info("resumed", waited_for=what)
 
 
-def start_monitoring(worker: str) -> Health:
+def start_monitoring(worker: str, settings: MonitoringSettings) -> Health:
     """Sets up this process's logs, and serves its metrics and checks until it ends."""
-    settings, health = MonitoringSettings(), Health()
+    health = Health()
     configure_logs(worker, settings.log_level)
     metrics.READY.labels(worker).set_function(lambda: health.serving)
     metrics.WAITING.labels(worker).set_function(lambda: health.waiting_for is not None)

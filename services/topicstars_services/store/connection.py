@@ -1,10 +1,9 @@
 """The connection to MongoDB. No other module imports motor, so its successor changes only this."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime
-from typing import Any, Concatenate, Final, ParamSpec, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from motor.motor_asyncio import AsyncIOMotorClient, AsyncIOMotorDatabase, AsyncIOMotorGridFSBucket
 from pymongo.errors import ConfigurationError, ConnectionFailure, InvalidName, OperationFailure
@@ -13,7 +12,6 @@ from topicstars.errors import TopicstarsError
 from topicstars_services.store.settings import MongoSettings
 
 Database: TypeAlias = AsyncIOMotorDatabase[Any]
-_Arguments = ParamSpec("_Arguments")
 
 # MongoDB's error codes Unauthorized and AuthenticationFailed.
 _ACCESS_DENIED: Final = (13, 18)
@@ -59,21 +57,6 @@ async def connect(settings: MongoSettings) -> AsyncIterator[Database]:
         ) from None
     finally:
         client.close()
-
-
-def connected(
-    command: Callable[Concatenate[Database, _Arguments], Awaitable[None]],
-) -> Callable[_Arguments, None]:
-    """Makes a blocking command of a coroutine whose first argument is the configured database."""
-
-    def run(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
-        async def with_database() -> None:
-            async with connect(MongoSettings()) as database:
-                await command(database, *args, **kwargs)
-
-        asyncio.run(with_database())
-
-    return run
 
 
 def file_bucket(database: Database, name: str) -> AsyncIOMotorGridFSBucket:

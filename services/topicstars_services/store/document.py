@@ -6,10 +6,11 @@ Users' strings are only ever values, never keys. An edit clears the rating of th
 from datetime import datetime
 from typing import Final, NotRequired, cast
 
-import orjson
 from typing_extensions import TypedDict
 
+from topicstars import exact_json
 from topicstars.events import SCHEMA, Cleaned, Rated, RatedPassage, Rating, Review, Status
+from topicstars.ordering import revision_of
 from topicstars.training.sampling import is_held_back, sample_rank
 
 REVIEWS: Final = "reviews"
@@ -71,7 +72,7 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
         review = cast(Cleaned, event)["review"]
         return _unrated(review, event, review["revision"])
     return {
-        **_unrated(event, event, event["sequence"].rpartition("-")[0]),
+        **_unrated(event, event, revision_of(event["sequence"])),
         "sequence": event["sequence"],
         "rated": True,
         "model_version": event["model_version"],
@@ -82,7 +83,7 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
 
 
 def read_review(document: ReviewContent) -> Review:
-    passed_on = orjson.loads(document["passed_on"])
+    passed_on = exact_json.loads(document["passed_on"].encode())
     return {
         "review_id": document["_id"],
         "item_id": document["item_id"],
@@ -137,7 +138,7 @@ def _unrated(review: Review | Rated, triage: Cleaned | Rated, revision: str) -> 
         "item_id": review["item_id"],
         "text": review["text"],
         "created_at": review["created_at"],
-        "passed_on": orjson.dumps(passed_on).decode(),
+        "passed_on": exact_json.dumps(passed_on).decode(),
         "rated": False,
         "status": status,
         "reason": triage["reason"],

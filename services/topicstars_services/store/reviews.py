@@ -1,6 +1,6 @@
 """Storing reviews and ratings, with writes that may repeat and come in any order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, Final
 
@@ -18,6 +18,7 @@ from topicstars_services.store.document import (
 )
 
 _DUPLICATE_KEY: Final = 11000
+_MARKERS_A_BATCH: Final = 10_000
 _SEQUENCE: Final = itemgetter("sequence")
 
 
@@ -37,13 +38,25 @@ class ReviewStore:
         )
 
     async def save(self, events: Iterable[Cleaned | Rated]) -> None:
-        await self.write(map(content_of, events))
+        contents = list(map(content_of, events))
+        await self.write(contents, await self.sequences(content["_id"] for content in contents))
 
-    async def write(self, contents: Iterable[ReviewContent]) -> None:
-        """Keep each review's highest sequence. Repeats and stale events change nothing."""
+    async def sequences(self, review_ids: Iterable[str]) -> dict[str, str]:
+        """The stored sequence of each review that has one."""
+        found = self._reviews.find({"_id": {"$in": list(set(review_ids))}}, ["sequence"])
+        return {document["_id"]: document["sequence"] for document in await found.to_list(None)}
+
+    async def read(self, review_ids: Sequence[str]) -> list[ReviewContent]:
+        if not review_ids:
+            return []
+        return await self._reviews.find({"_id": {"$in": review_ids}}).to_list(None)
+
+    async def write(self, contents: Iterable[ReviewContent], stored: Mapping[str, str]) -> None:
+        """Keep each review's highest sequence. Repeats and stale events change nothing.
+
+        `stored` is what `sequences` said of them. It only saves work, so it may be out of date.
+        """
         latest = {content["_id"]: content for content in sorted(contents, key=_SEQUENCE)}
-        found = self._reviews.find({"_id": {"$in": list(latest)}}, ["sequence"])
-        stored = {document["_id"]: document["sequence"] for document in await found.to_list(None)}
         new, changed = [], []
         for review_id, content in latest.items():
             if review_id not in stored and not content["rated"]:
@@ -56,13 +69,18 @@ class ReviewStore:
         missed = await self._insert(new) + await self._update(changed, upsert=True)
         await self._update(missed, upsert=False)
 
-    async def erased(self, review_ids: Iterable[str]) -> set[str]:
-        """Those of `review_ids` that have an erasure marker."""
-        markers = self._reviews.find({"_id": {"$in": list(review_ids)}, "deleted": True}, ["_id"])
-        return {marker["_id"] async for marker in markers}
+    async def erased(self) -> AsyncIterator[list[str]]:
+        """The ids of all erased reviews, in batches."""
+        # An erasure has no model version, and that field has an index.
+        markers = self._reviews.find({"model_version": None, "deleted": True}, ["_id"])
+        while batch := await markers.to_list(_MARKERS_A_BATCH):
+            yield [marker["_id"] for marker in batch]
 
     async def _insert(self, contents: list[ReviewContent]) -> list[ReviewContent]:
-        """A third of an upsert's cost. Its stamp is early, which would delay a rating's display."""
+        """Inserts unrated reviews, at a third of an upsert's cost.
+
+        The stamp is early, which would delay a rating's display.
+        """
         if not contents:
             return []
         now = await server_time(self._database)

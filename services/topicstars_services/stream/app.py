@@ -16,6 +16,7 @@ from faust.app.base import BootStrategy
 from faust.transport.drivers.aiokafka import Consumer
 from faust.types import TP, Message
 
+from topicstars_services.environment import Environment
 from topicstars_services.stream.fetching import Batch, FetchingThread
 
 _DRAIN_SECONDS: Final = 5
@@ -25,6 +26,7 @@ class BatchConsumer(Consumer):
     """Hands out one batch at a time. The next follows its acknowledgement or a rewind to the
     committed offsets, so no commit can pass over a batch that a rebalance dropped."""
 
+    app: "BatchApp"
     _thread: FetchingThread
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -64,7 +66,7 @@ class BatchConsumer(Consumer):
         """Faust would log every pause as an error. `stalls` watches the commits instead."""
 
     def _new_consumer_thread(self) -> FetchingThread:
-        return FetchingThread(self, loop=self.loop, beacon=self.beacon)
+        return FetchingThread(self.app.environment, self, loop=self.loop, beacon=self.beacon)
 
     async def _drain_messages(self, fetcher: mode.ServiceT) -> None:
         while not fetcher.should_stop:
@@ -102,7 +104,8 @@ class BatchApp(faust.App):
     BootStrategy = _WithoutProducer
     consumer: BatchConsumer
 
-    def __init__(self, group: str, scratch: Path) -> None:
+    def __init__(self, group: str, scratch: Path, environment: Environment) -> None:
+        self.environment = environment
         super().__init__(
             group,
             datadir=scratch,

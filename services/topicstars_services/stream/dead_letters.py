@@ -1,29 +1,21 @@
 """Dead letters: the records that a stage could not handle, with the cause."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Final, Literal
+from typing import Final, Literal, Self
 
-import orjson
-import structlog
-from aiokafka import AIOKafkaProducer
 from pydantic import AwareDatetime, Base64Bytes, BaseModel, Field
 
+from topicstars import exact_json
 from topicstars.intake import MAX_ID_CHARACTERS
 from topicstars.ordering import Arrival
-from topicstars_services.kafka.clients import Message, deliver
-from topicstars_services.kafka.messages import Record
 from topicstars_services.monitoring.logs import describe_error
-from topicstars_services.settings import TopicNames
 from topicstars_services.stream.failures import Failure
 from topicstars_services.stream.intake import arrival_of
 
 # Above the largest message that Kafka takes by default, and under the topic's limit in Base64.
 _KEPT_VALUE_BYTES: Final = 1_100_000
 _KEPT_KEY_BYTES: Final = 4_096
-
-log = structlog.get_logger()
 
 
 class DeadLetter(BaseModel, frozen=True, serialize_by_alias=True):
@@ -40,25 +32,15 @@ class DeadLetter(BaseModel, frozen=True, serialize_by_alias=True):
     arrival: Arrival = Field(description="Where the record first stood, before any replay.")
     key: Base64Bytes | None
     original: Base64Bytes | None = Field(description="The record's value; null for a tombstone.")
-    truncated: bool = Field(description="Only the start of a huge key or value is kept.")
-
-
-async def send_dead_letters(
-    producer: AIOKafkaProducer, topics: TopicNames, stage: str, failures: Sequence[Failure]
-) -> None:
-    letters = [_letter(stage, failure) for failure in failures]
-    await deliver(
-        producer, (Message(topics.dead, letter.model_dump_json().encode()) for letter in letters)
+    truncated: bool = Field(
+        description="Only the start of a huge record is kept, and none of an erased review's."
     )
-    for letter, failure in zip(letters, failures, strict=True):
-        log.warning(
-            "dead letter",
-            **letter.model_dump(include={"cause", "topic", "partition", "offset"}),
-            exc_info=failure.error if failure.is_ours else None,
-        )
+
+    def without_record(self) -> Self:
+        return self.model_copy(update={"key": None, "original": None, "truncated": True})
 
 
-def _letter(stage: str, failure: Failure) -> DeadLetter:
+def write_letter(stage: str, failure: Failure) -> DeadLetter:
     record = failure.record
     key = record.key and record.key[:_KEPT_KEY_BYTES]
     value = record.value and record.value[:_KEPT_VALUE_BYTES]
@@ -67,7 +49,7 @@ def _letter(stage: str, failure: Failure) -> DeadLetter:
         stage=stage,
         cause=describe_error(failure.error),
         failed_at=datetime.now(UTC),
-        review_id=_review_id(record),
+        review_id=_review_id(value),
         topic=record.topic,
         partition=record.partition,
         offset=record.offset,
@@ -78,9 +60,9 @@ def _letter(stage: str, failure: Failure) -> DeadLetter:
     )
 
 
-def _review_id(record: Record) -> str | None:
+def _review_id(value: bytes | None) -> str | None:
     with suppress(ValueError, LookupError, TypeError):
-        event = orjson.loads(record.value or b"")
+        event = exact_json.loads(value or b"")
         found = event["review_id"] if "review_id" in event else event["review"]["review_id"]
         if type(found) in (str, int):
             return str(found)[:MAX_ID_CHARACTERS]

@@ -1,21 +1,19 @@
-"""Finding the records that fail in a batch, and deciding when there are too many."""
+"""Finding the records that fail in a batch, and deciding whose fault that is."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Final, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from topicstars.errors import InvalidReview, TopicstarsError
-from topicstars_services.kafka.messages import Record
+from topicstars_services.kafka.messages import LaterFormat, Record
 from topicstars_services.monitoring.logs import describe_error
-
-_TOLERATED_SHARE: Final = 0.01
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-class TooManyFaults(TopicstarsError):
-    pass
+class BrokenWorker(TopicstarsError):
+    """The release or the model fails whatever the review."""
 
 
 class Failure(NamedTuple):
@@ -55,19 +53,19 @@ def read_each(
     return batch, failures
 
 
-@dataclass
-class FaultBudget:
-    """Keeps a bad release or model from draining the stream into the dead letters."""
+async def stop_unless_sound(failures: Sequence[Failure], trial: Callable[[], object]) -> None:
+    """Raises if the worker is at fault, so that it cannot drain the stream into the dead letters.
 
-    limit: int
-    _excess: float = 0
-
-    def charge(self, reviews: int, failures: Sequence[Failure]) -> None:
-        """Raises TooManyFaults. Invalid reviews are not our fault, so they never count."""
-        ours = [failure for failure in failures if failure.is_ours]
-        self._excess = max(0, self._excess + len(ours) - (reviews - len(ours)) * _TOLERATED_SHARE)
-        if self._excess > self.limit:
-            raise TooManyFaults(
-                f"stopping, as over {self.limit} reviews (TOPICSTARS_FAULT_LIMIT) failed in our "
-                f"own code, the last with {describe_error(ours[-1].error)}"
-            )
+    It is, if it lacks a record's format or fails the trial too. The number of failures says
+    nothing, since a publisher can send any number of records on which our code fails.
+    """
+    for _, error in failures:
+        if isinstance(error, LaterFormat):
+            raise error
+    if any(failure.is_ours for failure in failures):
+        try:
+            await asyncio.to_thread(trial)
+        except Exception as error:
+            raise BrokenWorker(
+                f"stopping, as even a sound review fails, with {describe_error(error)}"
+            ) from error

@@ -11,8 +11,8 @@ from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssigno
 from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread
 from faust.types import TP
 
+from topicstars_services.environment import Environment
 from topicstars_services.kafka.clients import connection_options
-from topicstars_services.settings import KafkaSettings, StageSettings
 
 _BATCH_BYTES: Final = 1_000_000
 _BATCH_MESSAGES: Final = 2_000
@@ -35,6 +35,10 @@ class Batch:
 
 
 class FetchingThread(AIOKafkaConsumerThread):
+    def __init__(self, environment: Environment, *args: Any, **kwargs: Any) -> None:
+        self._environment = environment
+        super().__init__(*args, **kwargs)
+
     async def fetch(self) -> Batch:
         """Waits up to a second for a message, and then a moment for more."""
         return await self._in_thread(self._fetch())
@@ -43,9 +47,9 @@ class FetchingThread(AIOKafkaConsumerThread):
         return await self._in_thread(self._rewind())
 
     def _create_worker_consumer(self, transport: object) -> AIOKafkaConsumer:
-        session_ms = round(StageSettings().session_seconds * 1000)
+        session_ms = round(self._environment.stage.session_seconds * 1000)
         return AIOKafkaConsumer(
-            **connection_options(KafkaSettings()),
+            **connection_options(self._environment.kafka),
             group_id=self.app.conf.id,
             partition_assignment_strategy=[RoundRobinPartitionAssignor],
             enable_auto_commit=False,
@@ -70,7 +74,7 @@ class FetchingThread(AIOKafkaConsumerThread):
             deadline = min(deadline, time.monotonic() + _FILLING_SECONDS)
             for records in polled.values():
                 messages += records
-                size += sum(len(record.value or b"") for record in records)
+                size += sum(map(_size, records))
         # The public `position` may block, or raise if a rebalance comes meanwhile.
         states = {tp: consumer._subscription._assigned_state(tp) for tp in consumer.assignment()}
         positions = {TP(*tp): s.position for tp, s in states.items() if s.has_valid_position}
@@ -86,3 +90,8 @@ class FetchingThread(AIOKafkaConsumerThread):
 
     async def _in_thread(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.thread_loop))
+
+
+def _size(message: ConsumerRecord) -> int:
+    headers = sum(len(name) + len(value or b"") + 1 for name, value in message.headers)
+    return len(message.key or b"") + len(message.value or b"") + headers

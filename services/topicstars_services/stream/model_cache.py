@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Final
@@ -12,9 +13,9 @@ import structlog
 from topicstars.errors import InvalidModel
 from topicstars.model import Model
 from topicstars_services.store.registry import Registry
+from topicstars_services.stream.retrying import keep_trying
 
 _FILES_KEPT: Final = 10
-_RETRY_SECONDS: Final = 2
 
 log = structlog.get_logger()
 
@@ -26,14 +27,13 @@ class ModelCache:
 
     async def load(self, version: str) -> Model:
         """Tries for ever: a missing or damaged file, or MongoDB, may yet be mended."""
-        while True:
-            try:
-                model = await self._load_once(version)
-                await asyncio.to_thread(attrgetter("engine"), model)
-                return model
-            except Exception:
-                log.exception("cannot load the model; trying again", version=version)
-                await asyncio.sleep(_RETRY_SECONDS)
+        ready = partial(self._ready_model, version)
+        return await keep_trying(ready, Exception, "load the model", version=version)
+
+    async def _ready_model(self, version: str) -> Model:
+        model = await self._load_once(version)
+        await asyncio.to_thread(attrgetter("engine"), model)
+        return model
 
     async def _load_once(self, version: str) -> Model:
         path = self.folder / f"{version}.model"

@@ -15,11 +15,11 @@ from topicstars_services.kafka.announcements import Announcement, latest, read_a
 from topicstars_services.kafka.clients import open_reader
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
-from topicstars_services.settings import KafkaSettings, StageSettings
 from topicstars_services.store.connection import connect
 from topicstars_services.store.registry import Registry
-from topicstars_services.store.settings import MongoSettings
 from topicstars_services.stream.model_cache import ModelCache
+from topicstars_services.stream.retrying import keep_trying
+from topicstars_services.stream.runner import Stage
 
 _VERSIONS_IN_MEMORY: Final = 3
 _LOADING_SECONDS: Final = 3
@@ -67,11 +67,8 @@ class Models:
 
     async def follow(self, reader: AIOKafkaConsumer) -> None:
         while True:
-            try:
-                self.take_up(latest(self._announced, [await reader.getone()]))
-            except KafkaError:
-                log.exception("cannot read the model announcements; trying again")
-                await asyncio.sleep(1)
+            record = await keep_trying(reader.getone, KafkaError, "read the model announcements")
+            self.take_up(latest(self._announced, [record]))
 
     def _start_loading(self, version: str) -> asyncio.Task[Model]:
         return asyncio.create_task(self._cache.load(version))
@@ -89,14 +86,15 @@ class Models:
 
 
 @asynccontextmanager
-async def open_models(stage: str, health: Health) -> AsyncIterator[Models]:
+async def open_models(stage: Stage) -> AsyncIterator[Models]:
     """Every worker reads every announcement, so this reader belongs to no group."""
-    kafka = KafkaSettings()
+    environment, kafka = stage.environment, stage.environment.kafka
     async with (
-        connect(MongoSettings()) as database,
+        connect(environment.mongo) as database,
         open_reader(kafka, kafka.topics.models) as reader,
     ):
-        models = Models(stage, ModelCache(StageSettings().model_cache, Registry(database)), health)
+        cache = ModelCache(environment.stage.model_cache, Registry(database))
+        models = Models(stage.name, cache, stage.health)
         models.take_up(await read_active(reader))
         following = asyncio.create_task(models.follow(reader))
         try:

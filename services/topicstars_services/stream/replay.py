@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Container
+from collections.abc import AsyncIterator, Container, Iterable
 from typing import Literal
 
-from aiokafka import AIOKafkaConsumer
+from aiokafka import ConsumerRecord
 from pydantic import ValidationError
 
 from topicstars_services.kafka.clients import (
@@ -17,10 +17,11 @@ from topicstars_services.kafka.clients import (
 )
 from topicstars_services.kafka.messages import Record
 from topicstars_services.settings import KafkaSettings, TopicNames
-from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.stream.dead_letters import DeadLetter
+from topicstars_services.stream.erasures import open_erasures
 from topicstars_services.stream.failures import read_each
 from topicstars_services.stream.intake import arrival_header, read_review
+from topicstars_services.stream.replay_marks import mark_replayed, open_pending
 
 Fate = Literal["replayed", "erased", "invalid"]
 
@@ -31,13 +32,13 @@ async def list_dead_letters(
     kafka: KafkaSettings, include_replayed: bool
 ) -> AsyncIterator[list[DeadLetter]]:
     """Batches of letters, oldest first."""
-    group = None if include_replayed else kafka.replay_group
-    async with open_reader(kafka, kafka.topics.dead, group=group) as reader:
-        async for letters in _read_letters(reader):
-            yield letters
+    opening = open_reader(kafka, kafka.topics.dead) if include_replayed else open_pending(kafka)
+    async with opening as reader:
+        async for records in read_to_end(reader):
+            yield _read_letters(records)
 
 
-async def replay_letters(kafka: KafkaSettings, store: ReviewStore) -> Counter[Fate]:
+async def replay_letters(kafka: KafkaSettings) -> Counter[Fate]:
     """Sends the letters not yet replayed back to the topics that they came from.
 
     A record that fails again becomes a new letter, which waits for the next replay.
@@ -45,27 +46,28 @@ async def replay_letters(kafka: KafkaSettings, store: ReviewStore) -> Counter[Fa
     topics = kafka.topics
     tally: Counter[Fate] = Counter()
     async with (
-        open_reader(kafka, topics.dead, group=kafka.replay_group) as reader,
+        open_pending(kafka) as reader,
         open_producer(kafka, *topics) as producer,
+        open_erasures(kafka) as erasures,
     ):
-        async for letters in _read_letters(reader):
-            erased = await store.erased(filter(None, (letter.review_id for letter in letters)))
+        async for records in read_to_end(reader):
+            letters = _read_letters(records)
+            erased = await erasures.among([x.review_id for x in letters if x.review_id])
             fates = [(letter, _fate(letter, topics, erased)) for letter in letters]
             await deliver(producer, (_message(x) for x, fate in fates if fate == "replayed"))
-            await reader.commit()
+            await mark_replayed(reader, producer, topics, records)
             tally.update(fate for _, fate in fates)
     return tally
 
 
-async def _read_letters(reader: AIOKafkaConsumer) -> AsyncIterator[list[DeadLetter]]:
-    async for records in read_to_end(reader):
-        letters = []
-        for record in records:
-            try:
-                letters.append(DeadLetter.model_validate_json(record.value or b""))
-            except ValidationError:
-                log.warning("ignored %s@%d, which is no dead letter", record.topic, record.offset)
-        yield letters
+def _read_letters(records: Iterable[ConsumerRecord]) -> list[DeadLetter]:
+    letters = []
+    for record in records:
+        try:
+            letters.append(DeadLetter.model_validate_json(record.value or b""))
+        except ValidationError:
+            log.warning("ignored %s@%d, which is no dead letter", record.topic, record.offset)
+    return letters
 
 
 def _fate(letter: DeadLetter, topics: TopicNames, erased: Container[str | None]) -> Fate:
@@ -73,6 +75,9 @@ def _fate(letter: DeadLetter, topics: TopicNames, erased: Container[str | None])
         return "erased"
     if letter.topic != topics.raw:
         return "replayed" if letter.original and not letter.truncated else "invalid"
+    if letter.stage == "archiver":
+        # The archiver reports an edit whose order is unknown, which a replay would not settle.
+        return "invalid"
     # Sent round again, an invalid record would never expire, whoever's text it holds.
     record = Record(letter.topic, 0, 0, 0, letter.key, letter.original, ())
     _, failures = read_each(read_review, [record])

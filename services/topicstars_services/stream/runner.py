@@ -2,7 +2,7 @@
 
 1. The handler turns a batch of records into outputs and failures. It may wait as long as it
    needs, for a model or for MongoDB.
-2. If too many of the failures are our own code's, the worker ends here.
+2. If the failures are the worker's fault and not the records', the handler raises.
 3. The outputs are sent, with a dead letter for each failure, and Kafka confirms every one.
 4. Only then is the batch acknowledged. Its offsets are committed within a second.
 
@@ -25,17 +25,15 @@ from typing import Final, NamedTuple
 
 import structlog
 import uvloop
-from aiokafka import AIOKafkaProducer
 
-from topicstars_services.kafka.clients import open_producer
-from topicstars_services.kafka.messages import Output, Record, send, unpack
+from topicstars_services.environment import Environment
+from topicstars_services.kafka.messages import Output, Record, unpack
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health, start_monitoring
-from topicstars_services.settings import KafkaSettings, StageSettings, TopicNames
 from topicstars_services.stream.app import BatchApp
-from topicstars_services.stream.dead_letters import send_dead_letters
-from topicstars_services.stream.failures import Failure, FaultBudget
+from topicstars_services.stream.failures import Failure
 from topicstars_services.stream.fetching import Batch
+from topicstars_services.stream.outlet import Outlet, open_outlet
 from topicstars_services.stream.stalls import watch_commits
 
 # Above what a batch holds at once, or the collector would search each batch for cycles many times.
@@ -49,17 +47,26 @@ class Outcome(NamedTuple):
     failures: Sequence[Failure] = ()
 
 
+@dataclass(frozen=True)
+class Stage:
+    """What a running stage's handler is given."""
+
+    name: str
+    environment: Environment
+    health: Health
+    outlet: Outlet
+
+
 Handler = Callable[[Sequence[Record]], Awaitable[Outcome]]
-OpenHandler = Callable[[Health], AbstractAsyncContextManager[Handler]]
+OpenHandler = Callable[[Stage], AbstractAsyncContextManager[Handler]]
 
 
-def run_stage(stage: str, open_handler: OpenHandler) -> None:
+def run_stage(name: str, open_handler: OpenHandler, environment: Environment) -> None:
     """Blocks until SIGTERM or SIGINT. After an error, logs it and exits with status 1."""
-    kafka, settings = KafkaSettings(), StageSettings()
-    health = start_monitoring(stage)
+    health = start_monitoring(name, environment.monitoring)
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
-        uvloop.run(_serve(stage, open_handler, kafka, settings, health))
+        uvloop.run(_serve(name, open_handler, environment, health))
     except Exception:
         log.exception("failed")
         sys.exit(1)
@@ -68,50 +75,44 @@ def run_stage(stage: str, open_handler: OpenHandler) -> None:
 
 @dataclass(frozen=True)
 class Runner:
-    stage: str
+    stage: Stage
     handle: Handler
     app: BatchApp
-    producer: AIOKafkaProducer
-    topics: TopicNames
-    budget: FaultBudget
 
     async def consume(self, batches: AsyncIterable[Batch]) -> None:
+        topics = self.stage.environment.kafka.topics
         async for batch in batches:
             if batch.messages:
-                with metrics.BATCH_SECONDS.labels(self.stage).time():
-                    await self._process(unpack(self.topics, batch.messages))
+                with metrics.BATCH_SECONDS.labels(self.stage.name).time():
+                    await self._process(unpack(topics, batch.messages))
             self.app.consumer.acknowledge(batch)
 
     async def _process(self, records: Sequence[Record]) -> None:
         outputs, failures = await self.handle(records)
-        self.budget.charge(len(records), failures)
-        await send(self.producer, self.topics, outputs)
-        await send_dead_letters(self.producer, self.topics, self.stage, failures)
-        metrics.REVIEWS.labels(self.stage).inc(len(records))
-        metrics.DEAD_LETTERS.labels(self.stage).inc(len(failures))
+        await self.stage.outlet.send(outputs)
+        await self.stage.outlet.report(failures)
+        metrics.REVIEWS.labels(self.stage.name).inc(len(records))
 
 
 async def _serve(
-    stage: str,
-    open_handler: OpenHandler,
-    kafka: KafkaSettings,
-    settings: StageSettings,
-    health: Health,
+    name: str, open_handler: OpenHandler, environment: Environment, health: Health
 ) -> None:
-    topics = kafka.topics
-    metrics.REVIEWS.labels(stage)
-    metrics.DEAD_LETTERS.labels(stage)
-    async with open_producer(kafka, *topics) as producer, open_handler(health) as handle:
+    kafka = environment.kafka
+    metrics.REVIEWS.labels(name)
+    metrics.DEAD_LETTERS.labels(name)
+    async with (
+        open_outlet(name, kafka) as outlet,
+        open_handler(stage := Stage(name, environment, health, outlet)) as handle,
+    ):
         with TemporaryDirectory() as scratch:
-            app = BatchApp(kafka.group(stage), Path(scratch))
-            runner = Runner(stage, handle, app, producer, topics, FaultBudget(settings.fault_limit))
-            source = app.topic(*topics.read_by[stage], acks=False)
-            app.agent(source, name=stage)(runner.consume)
+            app = BatchApp(kafka.group(name), Path(scratch), environment)
+            source = app.topic(*kafka.topics.read_by[name], acks=False)
+            app.agent(source, name=name)(Runner(stage, handle, app).consume)
             try:
-                await _until_signal(_run_app(app), watch_commits(stage, kafka, app, health))
+                await _until_signal(_run_app(app), watch_commits(name, environment, app, health))
             finally:
                 health.ready = False
-                _exit_within(settings.shutdown_seconds)
+                _exit_within(environment.stage.shutdown_seconds)
                 await app.stop()
 
 

@@ -8,10 +8,10 @@ import structlog
 from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
+from topicstars_services.environment import Environment
 from topicstars_services.kafka.lag import Progress, open_probe
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
-from topicstars_services.settings import KafkaSettings, StageSettings
 from topicstars_services.stream.app import BatchApp
 
 _CHECK_SECONDS: Final = 2
@@ -20,9 +20,12 @@ _ANSWER_SECONDS: Final = 10
 log = structlog.get_logger()
 
 
-async def watch_commits(stage: str, kafka: KafkaSettings, app: BatchApp, health: Health) -> None:
+async def watch_commits(
+    stage: str, environment: Environment, app: BatchApp, health: Health
+) -> None:
     """Runs for ever. With Kafka down the worker is unready but alive: a restart would not help."""
-    patience, sources = StageSettings().stall_seconds, kafka.topics.read_by[stage]
+    kafka = environment.kafka
+    patience, sources = environment.stage.stall_seconds, kafka.topics.read_by[stage]
     stuck_since: dict[tuple[TopicPartition, int], float] = {}
     async with open_probe(kafka, *sources) as probe:
         await app.consumer.can_resume_flow.wait()

@@ -7,6 +7,7 @@ from topicstars_services.kafka.announcements import Announcement, read_active
 from topicstars_services.kafka.clients import open_reader
 from topicstars_services.kafka.lag import open_probe
 from topicstars_services.settings import KafkaSettings
+from topicstars_services.stream.replay_marks import count_pending
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,9 @@ async def read_status(settings: KafkaSettings) -> StreamStatus:
             lag = await probe.lag(group, topics.read_by[stage])
             return StageStatus(stage, await probe.members(group), lag)
 
+        uncommitted = await probe.lag(settings.replay_group, [topics.dead])
         return StreamStatus(
             stages=await asyncio.gather(*map(read_stage, topics.read_by)),
             model=await read_active(announcements),
-            dead_letters=await probe.lag(settings.replay_group, [topics.dead]),
+            dead_letters=await count_pending(settings) if uncommitted else 0,
         )

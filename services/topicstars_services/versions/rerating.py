@@ -13,9 +13,8 @@ from typing import Final, NamedTuple
 from aiokafka import AIOKafkaProducer
 
 from topicstars.events import SCHEMA, Cleaned
-from topicstars_services.kafka.clients import open_producer
 from topicstars_services.kafka.lag import GroupProbe, open_probe
-from topicstars_services.kafka.messages import encode, send
+from topicstars_services.kafka.messages import encode, open_packer, send_packed
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.document import ReviewDocument, read_review
@@ -53,7 +52,7 @@ class Rerater:
         for query in queries:
             async for documents in self._outdated.batches(query, size):
                 outputs = [encode(topics.cleaned, _event(document)) for document in documents]
-                await send(self._producer, topics, outputs)
+                await send_packed(self._producer, outputs)
                 stuck = await self._wait_for(query, [output.review_id for output in outputs])
                 if not (active := await self._registry.active()) or active["version"] != version:
                     return
@@ -86,7 +85,7 @@ async def open_rerater(database: Database, kafka: KafkaSettings) -> AsyncIterato
     registry, topics = Registry(database), kafka.topics
     await announce_active(registry, kafka)
     async with (
-        open_producer(kafka, topics.cleaned) as producer,
+        open_packer(kafka) as producer,
         open_probe(kafka, *topics.inner, topics.rated) as probe,
     ):
         yield Rerater(Outdated(database), registry, kafka, producer, probe)

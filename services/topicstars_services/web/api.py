@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from topicstars import exact_json
 from topicstars.errors import InvalidReview
 from topicstars.events import Rated
 from topicstars.intake import MAX_TEXT_CHARACTERS, RawReview, decode_review
@@ -181,7 +182,7 @@ async def live(backend: TheBackend) -> EventSourceResponse:
             if news.missed:
                 yield ServerSentEvent(news.missed, event="missed")
             for event in map(backend.mirror.catalogue.present, news.events):
-                yield ServerSentEvent(orjson.dumps(event).decode(), event="rated")
+                yield ServerSentEvent(exact_json.dumps(event).decode(), event="rated")
 
     return EventSourceResponse(events(), send_timeout=STALLED_CLIENT_SECONDS)
 
@@ -189,7 +190,7 @@ async def live(backend: TheBackend) -> EventSourceResponse:
 def _valid_records(body: bytes) -> list[dict[str, Any]]:
     """Checked as the cleaner will check them, so that what is accepted is never dead-lettered."""
     try:
-        posted = orjson.loads(body)
+        posted = exact_json.loads(body)
     except orjson.JSONDecodeError as error:
         raise Refusal(f"The body is not JSON: {error}") from None
     records = posted if isinstance(posted, list) else [posted]
@@ -197,7 +198,7 @@ def _valid_records(body: bytes) -> list[dict[str, Any]]:
         raise Refusal(f"Post at most {MOST_REVIEWS_A_POST:,} reviews at a time.")
     for position, record in enumerate(records, 1):
         try:
-            decode_review(orjson.dumps(record), Arrival())
+            decode_review(exact_json.dumps(record), Arrival())
         except (InvalidReview, orjson.JSONEncodeError) as error:
             raise Refusal(f"Review {position}: {error}. None was sent.") from None
     return records

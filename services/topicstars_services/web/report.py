@@ -12,6 +12,7 @@ from typing import Final, Self
 
 import orjson
 
+from topicstars import exact_json
 from topicstars.atomic import replacing
 from topicstars.events import Rated
 from topicstars.model import Model
@@ -51,7 +52,7 @@ class Report:
                 row = self._table.add(event)
                 self._offsets[row : row + 1] = array("q", [offset])
                 options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-                offset += self._spool.write(orjson.dumps(event, option=options))
+                offset += self._spool.write(exact_json.dumps(event, option=options))
 
     def write(self, path: Path) -> None:
         page = asyncio.run(self._render())
@@ -80,7 +81,7 @@ class Report:
         for row in map(self._table.reviews.find, review_ids):
             if row is not None:
                 self._spool.seek(self._offsets[row])
-                events.append(orjson.loads(self._spool.readline()))
+                events.append(exact_json.loads(self._spool.readline()))
         return events
 
 

@@ -12,6 +12,7 @@ import structlog
 import uvicorn
 import uvloop
 
+from topicstars_services.environment import Environment
 from topicstars_services.monitoring.health import Health, start_monitoring
 from topicstars_services.settings import InvalidSettings, KafkaSettings
 from topicstars_services.store.connection import connect
@@ -27,10 +28,12 @@ _STALL_SECONDS: Final = 120
 log = structlog.get_logger()
 
 
-def serve() -> None:
-    web, kafka, mongo = WebSettings(), KafkaSettings(), MongoSettings()
+def serve(web: WebSettings, environment: Environment) -> None:
+    kafka, mongo = environment.kafka, environment.mongo
     with _listen(web) as listener:
-        uvloop.run(_serve(listener, web, kafka, mongo, start_monitoring("web")))
+        uvloop.run(
+            _serve(listener, web, kafka, mongo, start_monitoring("web", environment.monitoring))
+        )
 
 
 def _listen(web: WebSettings) -> socket.socket:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-# Each module has a function `run`, and is imported only by the process that runs it.
+# Each module has a function `run(environment)`, and is imported only by the process that runs it.
 WORKERS: Final = {
     "cleaner": f"{__name__}.cleaner",
     "tagger": f"{__name__}.tagger",
@@ -10,5 +10,5 @@ WORKERS: Final = {
     "rater": f"{__name__}.rater",
     "archiver": f"{__name__}.archiver",
     "trainer": f"{__name__}.trainer",
-    "web": "topicstars_services.web",
+    "web": f"{__name__}.web",
 }

@@ -1,63 +1,91 @@
 """The archiver: keeps each review's latest text and rating in MongoDB."""
 
-import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
+import bson
+import orjson
 from pydantic import TypeAdapter
 from pymongo.errors import ConnectionFailure
 
-from topicstars_services.kafka.messages import Record, decode
-from topicstars_services.monitoring.health import Health
+from topicstars.errors import InvalidReview
+from topicstars_services.environment import Environment
+from topicstars_services.kafka.messages import LaterFormat, Record, decode
 from topicstars_services.store.connection import connect
 from topicstars_services.store.document import ReviewContent, content_of
 from topicstars_services.store.reviews import ReviewStore
-from topicstars_services.store.settings import MongoSettings
-from topicstars_services.stream.failures import read_each
-from topicstars_services.stream.runner import Handler, Outcome, run_stage
+from topicstars_services.stream.erasures import open_erasures
+from topicstars_services.stream.failures import read_each, stop_unless_sound
+from topicstars_services.stream.retrying import keep_trying
+from topicstars_services.stream.rivals import find_doubtful_losers
+from topicstars_services.stream.runner import Handler, Outcome, Stage, run_stage
+from topicstars_services.stream.trial import try_sound_review
 
-_RETRY_SECONDS: Final = 1
 _CONTENT: Final = TypeAdapter(ReviewContent)
 
 
-def run() -> None:
-    run_stage("archiver", partial(_open_archiver, MongoSettings()))
+def run(environment: Environment) -> None:
+    run_stage("archiver", _open_archiver, environment)
 
 
+@dataclass(frozen=True)
 class _Archiver:
-    def __init__(self, store: ReviewStore, health: Health) -> None:
-        self._store = store
-        self._health = health
-        self._indexed = False
+    """Its methods return only when MongoDB has answered, however long it is down."""
+
+    _stage: Stage
+    _store: ReviewStore
+
+    async def prepare(self) -> None:
+        await self._patiently(self._store.create_indexes)
+        await self._patiently(self._restore_erasures)
 
     async def handle(self, records: Sequence[Record]) -> Outcome:
-        """Returns only when MongoDB has the batch, however long it is down."""
-        batch, failures = read_each(_read, records)
-        contents = [content for _, content in batch]
-        if not await self._try_to_write(contents):
-            with self._health.waiting("MongoDB"):
-                while not await self._try_to_write(contents):  # noqa: ASYNC110
-                    await asyncio.sleep(_RETRY_SECONDS)
+        batch, failures = read_each(self._read, records)
+        await stop_unless_sound(failures, lambda: _content(orjson.loads(try_sound_review().value)))
+        await self._patiently(partial(self._write, [content for _, content in batch]))
         return Outcome(failures=failures)
 
-    async def _try_to_write(self, contents: list[ReviewContent]) -> bool:
-        with suppress(ConnectionFailure):
-            if not self._indexed:
-                await self._store.create_indexes()
-                self._indexed = True
-            await self._store.write(contents)
-            return True
-        return False
+    async def _write(self, contents: list[ReviewContent]) -> None:
+        stored = await self._store.sequences(content["_id"] for content in contents)
+        raw = self._stage.environment.kafka.topics.raw
+        # Reported first, as the write replaces the evidence.
+        await self._stage.outlet.report(
+            await find_doubtful_losers(contents, stored, self._store, raw)
+        )
+        await self._store.write(contents, stored)
+
+    async def _restore_erasures(self) -> None:
+        """Tells Kafka of the erasures that only MongoDB knows, as on a new cluster."""
+        async with open_erasures(self._stage.environment.kafka) as erasures:
+            async for review_ids in self._store.erased():
+                await erasures.add(set(review_ids) - await erasures.among(review_ids))
+
+    async def _patiently(self, action: Callable[[], Awaitable[None]]) -> None:
+        pause = self._stage.health.waiting("MongoDB")
+        await keep_trying(action, ConnectionFailure, "reach MongoDB", pause)
+
+    def _read(self, record: Record) -> ReviewContent:
+        try:
+            return _content(decode(record))
+        except LaterFormat as error:
+            if record.topic == self._stage.environment.kafka.topics.rated:
+                raise InvalidReview(str(error)) from None
+            raise
 
 
 @asynccontextmanager
-async def _open_archiver(settings: MongoSettings, health: Health) -> AsyncIterator[Handler]:
-    async with connect(settings) as database:
-        yield _Archiver(ReviewStore(database), health).handle
+async def _open_archiver(stage: Stage) -> AsyncIterator[Handler]:
+    async with connect(stage.environment.mongo) as database:
+        archiver = _Archiver(stage, ReviewStore(database))
+        await archiver.prepare()
+        yield archiver.handle
 
 
-def _read(record: Record) -> ReviewContent:
+def _content(event: Any) -> ReviewContent:
     # Anyone may write to a public topic, and one misshapen document would break every reader.
-    return _CONTENT.validate_python(content_of(decode(record)), strict=True)
+    content = _CONTENT.validate_python(content_of(event), strict=True)
+    bson.encode(content)
+    return content

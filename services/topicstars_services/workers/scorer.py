@@ -1,9 +1,13 @@
 """The scorer: gives each passage its sentiment."""
 
+from functools import partial
+
 from topicstars import stages
-from topicstars_services.settings import KafkaSettings
-from topicstars_services.stream.stamped import run_stamped_stage
+from topicstars_services.environment import Environment
+from topicstars_services.stream.runner import run_stage
+from topicstars_services.stream.steps import open_stamped
 
 
-def run() -> None:
-    run_stamped_stage("scorer", stages.score, KafkaSettings().topics.scored)
+def run(environment: Environment) -> None:
+    target = environment.kafka.topics.scored
+    run_stage("scorer", partial(open_stamped, stages.score, target), environment)

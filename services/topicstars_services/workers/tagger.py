@@ -1,36 +1,27 @@
 """The tagger: gives passages their topics, and stamps each review with the active model."""
 
-import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from topicstars import stages
 from topicstars.events import Cleaned
-from topicstars_services.kafka.messages import Output, Record, decode, encode
-from topicstars_services.monitoring.health import Health
-from topicstars_services.settings import KafkaSettings
-from topicstars_services.stream.failures import attempt, read_each
+from topicstars_services.environment import Environment
+from topicstars_services.kafka.messages import decode
 from topicstars_services.stream.models import open_models
-from topicstars_services.stream.runner import Handler, Outcome, run_stage
+from topicstars_services.stream.runner import Handler, Stage, run_stage
+from topicstars_services.stream.steps import Arguments, Step
 
 
-def run() -> None:
-    run_stage("tagger", _open_tagger)
+def run(environment: Environment) -> None:
+    run_stage("tagger", _open_tagger, environment)
 
 
 @asynccontextmanager
-async def _open_tagger(health: Health) -> AsyncIterator[Handler]:
-    target = KafkaSettings().topics.tagged
+async def _open_tagger(stage: Stage) -> AsyncIterator[Handler]:
+    target = stage.environment.kafka.topics.tagged
 
-    async def handle(records: Sequence[Record]) -> Outcome:
-        model, activation = await models.active()
+    async def active_model(events: list[Cleaned]) -> list[Arguments]:
+        return [await models.active()] * len(events)
 
-        def tag(events: list[Cleaned]) -> list[Output]:
-            return [encode(target, event) for event in stages.tag(events, model, activation)]
-
-        batch, unreadable = read_each(decode, records)
-        outputs, failures = await asyncio.to_thread(attempt, tag, batch)
-        return Outcome(outputs, unreadable + failures)
-
-    async with open_models("tagger", health) as models:
-        yield handle
+    async with open_models(stage) as models:
+        yield Step(decode, stages.tag, target, active_model).handle

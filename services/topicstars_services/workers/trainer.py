@@ -14,13 +14,13 @@ from pymongo.errors import ConnectionFailure
 
 from topicstars.model import Model
 from topicstars.options import Seeds
+from topicstars_services.environment import Environment
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.monitoring.health import Health, start_monitoring
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connect
 from topicstars_services.store.registry import Active, Registry
-from topicstars_services.store.settings import MongoSettings
 from topicstars_services.versions.announcing import announce_active
 from topicstars_services.versions.choosing import apply_settings
 from topicstars_services.versions.schedule import Schedule
@@ -38,12 +38,12 @@ _Duty = Callable[[], Awaitable[None]]
 log = structlog.get_logger()
 
 
-def run(once: bool = False) -> None:
+def run(environment: Environment, once: bool = False) -> None:
     """Blocks until SIGTERM or SIGINT. With `once`, does what is due; status 1 if that failed."""
-    settings, kafka, mongo = TrainerSettings(), KafkaSettings(), MongoSettings()
+    settings, kafka, mongo = TrainerSettings(), environment.kafka, environment.mongo
     model = Model.load(settings.model) if settings.model else None
     seeds = settings.read_topics()
-    health = start_monitoring("trainer")
+    health = start_monitoring("trainer", environment.monitoring)
 
     async def work() -> bool:
         async with connect(mongo) as database:

@@ -1,0 +1,25 @@
+"""Running a command against the configured database."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Concatenate, ParamSpec
+
+from topicstars_services.store.connection import Database, connect
+from topicstars_services.store.settings import MongoSettings
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def connected(
+    command: Callable[Concatenate[Database, _Arguments], Awaitable[None]],
+) -> Callable[_Arguments, None]:
+    """Makes a blocking command of a coroutine whose first argument is the configured database."""
+
+    def run(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
+        async def with_database() -> None:
+            async with connect(MongoSettings()) as database:
+                await command(database, *args, **kwargs)
+
+        asyncio.run(with_database())
+
+    return run

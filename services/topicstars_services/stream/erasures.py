@@ -1,0 +1,66 @@
+"""The `erasures` topic: the id of every erased review, for ever.
+
+It is in Kafka, not only in MongoDB, so that ratings can flow while MongoDB is down.
+"""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+from typing import Final
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+
+from topicstars import stages
+from topicstars.events import Review
+from topicstars_services.kafka.clients import (
+    Message,
+    deliver,
+    open_producer,
+    open_reader,
+    read_to_end,
+)
+from topicstars_services.kafka.messages import Output, encode
+from topicstars_services.settings import KafkaSettings, TopicNames
+
+# Compaction would drop a key with no value.
+_VALUE: Final = b'{"format":1}'
+# The question where the topic ends queues behind any fetch that is waiting for news.
+_FETCH_WAIT_MS: Final = 10
+
+
+class Erasures:
+    """Reads the topic only when asked, so a worker that never asks holds no ids."""
+
+    def __init__(self, reader: AIOKafkaConsumer, producer: AIOKafkaProducer, topic: str) -> None:
+        self._reader, self._producer, self._topic = reader, producer, topic
+        self._keys: set[bytes] = set()
+        reader.pause(*reader.assignment())
+
+    async def add(self, review_ids: Collection[str]) -> None:
+        """Returns when Kafka has them all."""
+        keys = set(map(str.encode, review_ids)) - self._keys
+        await deliver(self._producer, (Message(self._topic, _VALUE, key) for key in keys))
+
+    async def among(self, review_ids: Collection[str]) -> set[str]:
+        """Those of `review_ids` that any process had added before this call."""
+        if review_ids:
+            self._reader.resume(*self._reader.assignment())
+            async for records in read_to_end(self._reader):
+                self._keys.update(record.key for record in records)
+            self._reader.pause(*self._reader.assignment())
+        return {review_id for review_id in review_ids if review_id.encode() in self._keys}
+
+
+@asynccontextmanager
+async def open_erasures(kafka: KafkaSettings) -> AsyncIterator[Erasures]:
+    topic = kafka.topics.erasures
+    async with (
+        open_producer(kafka, topic) as producer,
+        open_reader(kafka, topic, fetch_wait_ms=_FETCH_WAIT_MS) as reader,
+    ):
+        yield Erasures(reader, producer, topic)
+
+
+def deleted_events(topics: TopicNames, erasures: Sequence[Review]) -> list[Output]:
+    """What subscribers get for erasures. It needs no model."""
+    scored = stages.score(stages.tag(stages.clean(erasures), None), None)
+    return [encode(topics.rated, event) for event in stages.rate(scored, None)]
