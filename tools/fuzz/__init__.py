@@ -1,0 +1,1 @@
+"""Seeded fuzzing of what the stream parses."""
