@@ -190,7 +190,7 @@ def test_no_text_follows_an_erasure_that_overtakes_a_rerating(site, subscriber, 
     site.database.reviews.delete_many({})
     site.database.reviews.insert_many(texts)
     assert "Re-rated 50 reviews" in site.models("rerate")
-    assert len(subscriber.read_all()) == 150
+    wait_until(lambda: len(subscriber.poll()) == 150, "an event for each re-rated review")
     assert texts_after_erasure(subscriber.events) == 0
 
 
