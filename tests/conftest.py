@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from hypothesis import settings
 
-from tests.support.servers import running_kafka, running_mongo
+from tools.harness.servers import running_kafka, running_mongo
 from topicstars.files.read.reader import open_reviews
 from topicstars.files.read.source import SAMPLE, Source
 from topicstars.training.fitting import train

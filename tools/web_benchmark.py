@@ -9,7 +9,7 @@ from typing import Any, Final
 import click
 import psutil
 
-from tests.web.site import Site, running_site, store
+from tools.harness.site import Site, running_site, store
 from tools.measure.data import data_argument, model_option, read_albany
 from tools.stream.lab import open_lab
 from topicstars.api import rate, train

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from tests.support.waiting import wait_until
+from tools.harness.waiting import wait_until
 from topicstars import Model, stages
 from topicstars.files.parallel import rate_batches
 from topicstars.files.read.source import SAMPLE

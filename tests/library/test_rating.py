@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.library.test_cleaning import reviews
-from tests.support.audit import agree
+from tools.harness.audit import agree
 from topicstars import rate
 from topicstars.default.rating import rate_passages
 

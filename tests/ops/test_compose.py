@@ -18,9 +18,9 @@ import pytest
 from tests.ops.commands import output_of, run
 from tests.ops.schemas import validator
 from tests.ops.settings import known_variables
-from tests.support.clients import Subscriber, publish
-from tests.support.servers import running
-from tests.support.waiting import wait_until
+from tools.harness.clients import Subscriber, publish
+from tools.harness.servers import running
+from tools.harness.waiting import wait_until
 from topicstars_services.local.install import PINS
 from topicstars_services.local.process import Process
 from topicstars_services.local.servers import HOST, Kafka, Mongo, free_port, is_listening

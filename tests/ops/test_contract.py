@@ -7,10 +7,10 @@ import orjson
 import pytest
 
 from tests.ops.schemas import validator
-from tests.support.clients import publish
-from tests.support.servers import running
-from tests.support.waiting import wait_until
-from tests.support.workers import Deployment
+from tools.harness.clients import publish
+from tools.harness.servers import running
+from tools.harness.waiting import wait_until
+from tools.harness.workers import Deployment
 from tools.schemas import FOLDER, documents
 from topicstars.errors import InvalidReview
 from topicstars.intake import erasure, parse_review

@@ -2,8 +2,8 @@ import sys
 
 import psutil
 
-from tests.support.servers import running
-from tests.support.waiting import wait_until
+from tools.harness.servers import running
+from tools.harness.waiting import wait_until
 from topicstars_services.local.process import Process
 from topicstars_services.local.supervisor import Supervisor, stop_together
 

@@ -13,8 +13,8 @@ import pytest
 from pymongo import MongoClient
 
 from tests.ops.commands import output_of, run
-from tests.support.waiting import wait_until
-from tests.support.workers import TOPICSTARS
+from tools.harness.waiting import wait_until
+from tools.harness.workers import TOPICSTARS
 from topicstars.files.read.source import SAMPLE
 from topicstars_services.local.process import Process
 from topicstars_services.local.servers import HOST, free_port

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.clients import Subscriber
-from tests.support.workers import STAGES, Deployment
+from tools.harness.clients import Subscriber
+from tools.harness.workers import STAGES, Deployment
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import orjson
 from confluent_kafka.admin import AdminClient
 
-from tests.support.clients import Subscriber, client_config, publish
-from tests.support.sabotage import choke_on_everything, choke_on_words, never_commit, sabotaged
-from tests.support.waiting import wait_until
+from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.sabotage import choke_on_everything, choke_on_words, never_commit, sabotaged
+from tools.harness.waiting import wait_until
 
 WORDS = {"kaboom": "cleaner", "kapow": "scorer"}
 

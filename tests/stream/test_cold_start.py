@@ -1,6 +1,6 @@
-from tests.support.clients import Subscriber, publish
-from tests.support.waiting import wait_until
-from tests.support.workers import STAGES
+from tools.harness.clients import Subscriber, publish
+from tools.harness.waiting import wait_until
+from tools.harness.workers import STAGES
 
 
 def test_with_no_model_reviews_are_stored_erasures_pass_and_nothing_is_lost(

@@ -6,12 +6,12 @@ from pathlib import Path
 import orjson
 import pytest
 
-from tests.support.audit import audit
-from tests.support.clients import publish
-from tests.support.sabotage import acknowledge_early, sabotaged
-from tests.support.waiting import wait_until
-from tests.support.workers import STAGES
-from tests.support.workload import Workload
+from tools.harness.audit import audit
+from tools.harness.clients import publish
+from tools.harness.sabotage import acknowledge_early, sabotaged
+from tools.harness.waiting import wait_until
+from tools.harness.workers import STAGES
+from tools.harness.workload import Workload
 
 HANDLED = "topicstars_reviews_total"
 

@@ -7,10 +7,10 @@ import orjson
 import pytest
 from confluent_kafka import Producer
 
-from tests.support.audit import agree, texts_after_erasure
-from tests.support.clients import Subscriber, client_config, publish
-from tests.support.waiting import wait_until
-from tests.support.workers import CHAIN, STAGES
+from tools.harness.audit import agree, texts_after_erasure
+from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.waiting import wait_until
+from tools.harness.workers import CHAIN, STAGES
 from topicstars import stages
 from topicstars.files.read.source import SAMPLE
 from topicstars.intake import MAX_RECORD_BYTES, MAX_TEXT_CHARACTERS, erasure

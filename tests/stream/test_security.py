@@ -9,10 +9,10 @@ from confluent_kafka import Consumer
 from confluent_kafka import admin as kafka_admin
 from cryptography.hazmat.primitives import serialization
 
-from tests.support.clients import Subscriber, client_config, publish
-from tests.support.servers import running_kafka
-from tests.support.waiting import wait_until
-from tests.support.workers import Deployment
+from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.servers import running_kafka
+from tools.harness.waiting import wait_until
+from tools.harness.workers import Deployment
 from topicstars_services.local.servers import free_port
 
 PASSWORD = "made-up-for-this-test"

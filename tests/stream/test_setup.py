@@ -5,8 +5,8 @@ import socket
 import pytest
 import yaml
 
-from tests.support.clients import configure_topic
-from tests.support.workers import Deployment
+from tools.harness.clients import configure_topic
+from tools.harness.workers import Deployment
 from topicstars_services.local.servers import free_port
 from topicstars_services.settings import InvalidSettings, KafkaSettings
 

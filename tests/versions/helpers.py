@@ -3,8 +3,8 @@ import random
 
 from click.testing import CliRunner
 
-from tests.support.waiting import wait_until
-from tests.support.workers import Deployment
+from tools.harness.waiting import wait_until
+from tools.harness.workers import Deployment
 from topicstars import stages
 from topicstars.intake import parse_review
 from topicstars.ordering import Arrival

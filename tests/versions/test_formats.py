@@ -11,10 +11,10 @@ import orjson
 import pytest
 from bson import json_util
 
-from tests.support.audit import agree
-from tests.support.clients import Subscriber, publish, winners
-from tests.support.workers import STAGES
-from tests.web.site import running_site
+from tools.harness.audit import agree
+from tools.harness.clients import Subscriber, publish, winners
+from tools.harness.site import running_site
+from tools.harness.workers import STAGES
 from topicstars import Model, rate
 from topicstars_services.store.document import read_rated, read_review
 

@@ -3,7 +3,7 @@ import asyncio
 import orjson
 import pytest
 
-from tests.support.clients import Subscriber, publish
+from tools.harness.clients import Subscriber, publish
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.model import Model
 from topicstars.training.fitting import provisional_model

@@ -11,11 +11,11 @@ from confluent_kafka import OFFSET_END, TopicPartition
 from confluent_kafka.admin import AdminClient
 
 from tests.conftest import SAMPLE_TOPICS
-from tests.support.audit import agree, texts_after_erasure
-from tests.support.clients import Subscriber, client_config, publish
-from tests.support.waiting import wait_until
-from tests.support.workers import STAGES, TOPICSTARS
 from tests.versions.helpers import EAGER, Site, raw, review
+from tools.harness.audit import agree, texts_after_erasure
+from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.waiting import wait_until
+from tools.harness.workers import STAGES, TOPICSTARS
 from topicstars import stages
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.document import read_rated

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.clients import publish
-from tests.support.waiting import wait_until
 from tests.versions.helpers import EAGER, raw
+from tools.harness.clients import publish
+from tools.harness.waiting import wait_until
 from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.store.corpus import Corpus
 

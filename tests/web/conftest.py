@@ -5,9 +5,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.workers import Deployment
 from tests.web.events import TOPICS, month
-from tests.web.site import running_site
+from tools.harness.site import running_site
+from tools.harness.workers import Deployment
 from topicstars.training.fitting import provisional_model
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

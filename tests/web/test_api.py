@@ -6,9 +6,9 @@ import jsonschema
 import orjson
 import pytest
 
-from tests.support.clients import Subscriber
-from tests.support.waiting import wait_until
 from tests.web.events import HOSTILE, erased, rated
+from tools.harness.clients import Subscriber
+from tools.harness.waiting import wait_until
 from topicstars.intake import erasure, parse_review
 from topicstars.ordering import Arrival
 from topicstars.stages import clean

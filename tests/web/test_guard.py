@@ -2,8 +2,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.workers import Deployment
-from tests.web.site import running_site
+from tools.harness.site import running_site
+from tools.harness.workers import Deployment
 from topicstars.intake import parse_review
 from topicstars.ordering import Arrival
 from topicstars.stages import clean

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.events import HOSTILE, erased, month, rated
-from tests.web.site import beside_the_browser
+from tools.harness.site import beside_the_browser
 from topicstars_services.web.report import Report
 
 BROKEN_LINKS = """[...document.links].map((link) => link.getAttribute("href"))

@@ -10,7 +10,7 @@ from statistics import quantiles
 import click
 from threadpoolctl import threadpool_limits
 
-from tests.support.workers import CHAIN, STAGES
+from tools.harness.workers import CHAIN, STAGES
 from tools.measure.data import data_argument, model_option, read_albany
 from tools.stream import measures
 from tools.stream.lab import open_lab

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.support.servers import running_kafka, running_mongo
-from tests.support.workers import Deployment
+from tools.harness.servers import running_kafka, running_mongo
+from tools.harness.workers import Deployment
 from topicstars_services.local.servers import Kafka, Mongo
 
 

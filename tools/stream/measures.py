@@ -12,9 +12,9 @@ import psutil
 from confluent_kafka import Producer
 from confluent_kafka.admin import AdminClient
 
-from tests.support.clients import Input, Subscriber, client_config, publish
-from tests.support.waiting import wait_until
-from tests.support.workers import CHAIN, Deployment
+from tools.harness.clients import Input, Subscriber, client_config, publish
+from tools.harness.waiting import wait_until
+from tools.harness.workers import CHAIN, Deployment
 from tools.stream.lab import Lab
 from topicstars import stages
 from topicstars.intake import parse_review

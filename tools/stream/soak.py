@@ -15,12 +15,12 @@ from pathlib import Path
 
 import click
 
-from tests.support import sabotage
-from tests.support.audit import audit
-from tests.support.clients import Subscriber, publish
-from tests.support.waiting import wait_until
-from tests.support.workers import STAGES, TOPICSTARS, Deployment
-from tests.support.workload import Workload
+from tools.harness import sabotage
+from tools.harness.audit import audit
+from tools.harness.clients import Subscriber, publish
+from tools.harness.waiting import wait_until
+from tools.harness.workers import STAGES, TOPICSTARS, Deployment
+from tools.harness.workload import Workload
 from tools.measure.data import data_argument, read_albany
 from tools.stream.lab import Lab, open_lab
 from topicstars.model import Model

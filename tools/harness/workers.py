@@ -17,8 +17,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from pymongo import MongoClient
 from pymongo.database import Database
 
-from tests.support.clients import configure_topic
-from tests.support.waiting import wait_until
+from tools.harness.clients import configure_topic
+from tools.harness.waiting import wait_until
 from topicstars.model import Model
 from topicstars_services.kafka.topics import create_topics, plan_topics
 from topicstars_services.local.process import Process

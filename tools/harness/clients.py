@@ -7,7 +7,7 @@ import orjson
 from confluent_kafka import OFFSET_BEGINNING, Consumer, Message, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
 
-from tests.support.waiting import wait_until
+from tools.harness.waiting import wait_until
 from topicstars_services.settings import KafkaSettings
 
 Event = dict[str, Any]

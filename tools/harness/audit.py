@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any
 
-from tests.support.clients import Event, Subscriber, winners
-from tests.support.workers import Deployment
-from tests.support.workload import Workload
+from tools.harness.clients import Event, Subscriber, winners
+from tools.harness.workers import Deployment
+from tools.harness.workload import Workload
 from topicstars import stages
 from topicstars.intake import parse_review
 from topicstars.model import Model

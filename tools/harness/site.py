@@ -9,8 +9,8 @@ from typing import Any
 
 import httpx
 
-from tests.support.waiting import wait_until
-from tests.support.workers import Deployment, Worker
+from tools.harness.waiting import wait_until
+from tools.harness.workers import Deployment, Worker
 from topicstars.events import Cleaned, Rated
 from topicstars_services.local.servers import free_port
 from topicstars_services.store.connection import connect

@@ -8,7 +8,7 @@ from itertools import count
 from threading import Event
 from typing import Any
 
-from tests.support.clients import Input, publish
+from tools.harness.clients import Input, publish
 from topicstars_services.settings import KafkaSettings
 
 _ITEMS = 40
@@ -41,7 +41,7 @@ class Workload:
                 inputs.append(self._erase(earlier))
             elif draw < 0.045 and self._erased:
                 inputs.append(self._edit(self._random.choice(self._erased)))
-            elif draw < 0.05:
+            elif draw < 0.055:
                 inputs.append(self._bad_record())
         return inputs
 
