@@ -1,0 +1,83 @@
+"""Runs the shipped networks, which every model in a process shares.
+
+No result depends on its neighbours in a batch: the large network, whose 8-bit scales follow its
+input, reads one sentence at a time, and the small one reads sentences of one length, unpadded.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from topicstars.reading.pieces import Floats, Ids, Pieces
+
+WEIGHTS: Final = Path(__file__).parent / "weights"
+
+
+class Chances(NamedTuple):
+    """What a network makes of some sentences, a row each."""
+
+    presence: Floats
+    """For each topic, that the sentence judges it."""
+    stars: Floats
+    """For each topic, of 1 to 5 stars."""
+    overall: Floats
+    """Of no opinion, and then of 1 to 5 stars."""
+
+
+class Networks:
+    """Each file is loaded on first use, since a worker needs only its own stage's."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.pieces = Pieces(folder)
+
+    def states(self, ids: Sequence[int]) -> Floats:
+        """Give the large network's state for each piece of one text."""
+        states: Floats = self._large.run(None, {"words": self.pieces.vectors(np.array(ids))})[0]
+        return states
+
+    def topic_vector(self, words: Sequence[str]) -> Floats:
+        """Turn a topic's name and seeds into the vector that both networks are handed."""
+        vector: Floats = self.states(self.pieces.of_topic(words)).mean(axis=0)
+        return vector
+
+    def read_small(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
+        """Judge sentences of one length, given without their start and end marks."""
+        return Chances(*self._small.run(Chances._fields, {"ids": ids, "topics": topics, "match": match}))
+
+    def read_large(self, states: Floats, topics: Floats, match: Floats) -> Chances:
+        """Judge one sentence from its states."""
+        inputs: dict[str, NDArray[np.float32]] = {"states": states[None], "topics": topics, "match": match}
+        return Chances(*self._heads.run(Chances._fields, inputs))
+
+    @cached_property
+    def _small(self) -> onnxruntime.InferenceSession:
+        return _open(self._folder / "small.onnx")
+
+    @cached_property
+    def _large(self) -> onnxruntime.InferenceSession:
+        return _open(self._folder / "large.onnx")
+
+    @cached_property
+    def _heads(self) -> onnxruntime.InferenceSession:
+        return _open(self._folder / "heads.onnx")
+
+
+@cache
+def shipped() -> Networks:
+    """Give the networks that are in the package."""
+    return Networks(WEIGHTS)
+
+
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # More cores are used by more workers, which scale better than threads do.
+    options.intra_op_num_threads = 1
+    # Shapes change with every call, so a plan of memory for each would only pile up.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

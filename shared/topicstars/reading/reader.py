@@ -1,0 +1,77 @@
+"""Reads sentences for one set of topics, with either network."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+
+from topicstars.reading.networks import Chances, Networks
+from topicstars.reading.pieces import Floats, Ids
+
+# More at once gains nothing, and would let memory grow with the batch.
+_PIECES_A_CALL: Final = 1_024
+# The networks learned from topics of about this many words. A longer list is read in parts.
+_WORDS_A_VECTOR: Final = 12
+
+
+class Reader:
+    """A topic is a list of words: its name, and then its seeds."""
+
+    def __init__(self, networks: Networks, topics: Sequence[Sequence[str]]) -> None:
+        self._networks, self._pieces = networks, networks.pieces
+        self.vectors = np.stack([self._vector(words) for words in topics])
+        seeds = [sorted(set(self._pieces.of_seeds(words))) for words in topics]
+        self._seeds = np.concatenate(seeds)
+        self._first_seeds = np.cumsum([0, *map(len, seeds[:-1])])
+        # Rows are worked out as their pieces turn up, and untouched ones take no memory.
+        self._matches = np.zeros((len(self._pieces), len(topics)), np.float32)
+        self._matched = np.zeros(len(self._pieces), bool)
+
+    def skim(self, sentences: Sequence[str]) -> Chances:
+        """Judge sentences with the small network."""
+        pieces = self._pieces.bare(sentences)
+        by_length = defaultdict(list)
+        for row, ids in enumerate(pieces):
+            by_length[len(ids)].append(row)
+        chances = self._blank(len(sentences))
+        for length, alike in by_length.items():
+            step = _PIECES_A_CALL // length
+            for first in range(0, len(alike), step):
+                rows = alike[first : first + step]
+                block = np.array([pieces[row] for row in rows])
+                found = self._networks.read_small(block, self.vectors, self._match(block))
+                for whole, part in zip(chances, found, strict=True):
+                    whole[rows] = part
+        return chances
+
+    def study(self, sentences: Sequence[str]) -> Chances:
+        """Judge sentences with the large network."""
+        chances = self._blank(len(sentences))
+        for row, sentence in enumerate(sentences):
+            ids = self._pieces.of(sentence)
+            states, match = self._networks.states(ids), self._match(np.array([ids]))
+            found = self._networks.read_large(states, self.vectors, match)
+            for whole, part in zip(chances, found, strict=True):
+                whole[row] = part[0]
+        return chances
+
+    def _vector(self, words: Sequence[str]) -> Floats:
+        parts = -(-len(words) // _WORDS_A_VECTOR)
+        name, seeds = words[0], words[1:]
+        vectors = [self._networks.topic_vector([name, *seeds[part::parts]]) for part in range(parts)]
+        mean: Floats = np.mean(vectors, axis=0)
+        return mean
+
+    def _match(self, ids: Ids) -> Floats:
+        """Give each piece's best cosine with a piece of each topic's words."""
+        if not (matched := self._matched[ids]).all():
+            new = np.unique(ids[~matched])
+            cosines = self._pieces.cosines(new, self._seeds)
+            self._matches[new] = np.maximum.reduceat(cosines, self._first_seeds, axis=1)
+            self._matched[new] = True
+        return self._matches[ids].transpose(0, 2, 1)
+
+    def _blank(self, sentences: int) -> Chances:
+        shapes = (sentences, len(self.vectors)), (sentences, len(self.vectors), 5), (sentences, 6)
+        return Chances(*(np.empty(shape, np.float32) for shape in shapes))
