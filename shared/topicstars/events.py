@@ -24,7 +24,7 @@ class Review(TypedDict):
 
 
 class Passage(TypedDict):
-    """A stretch of `text` in code points, with its cleaned words joined by spaces."""
+    """A stretch of `text` in code points, and its words as the method reads them."""
 
     start: int
     end: int
@@ -32,12 +32,20 @@ class Passage(TypedDict):
     words: str
 
 
-class TaggedPassage(Passage):
-    topics: list[str]
+class Opinion(TypedDict):
+    """What a passage says of one topic, from -1 to 1."""
 
-
-class ScoredPassage(TaggedPassage):
+    topic: str
     sentiment: float
+
+
+class ReadPassage(Passage):
+    """A passage after the tagger. The scorer reads it again if it is `unsure`."""
+
+    topics: list[str]
+    sentiment: float
+    opinions: list[Opinion]
+    unsure: bool
 
 
 class _InFlight(TypedDict):
@@ -55,17 +63,13 @@ class Cleaned(_InFlight):
     passages: list[Passage]
 
 
-class _Stamped(_InFlight):
+class Stamped(_InFlight):
+    """A tagged or scored review. Later stages load `model_version`, which opens as `read_by`."""
+
     model_version: str | None
+    read_by: str | None
     activation: int
-
-
-class Tagged(_Stamped):
-    passages: list[TaggedPassage]
-
-
-class Scored(_Stamped):
-    passages: list[ScoredPassage]
+    passages: list[ReadPassage]
 
 
 class Rating(TypedDict):
@@ -80,12 +84,13 @@ class Rating(TypedDict):
 
 
 class RatedPassage(TypedDict):
-    """The words behind a rating: code point offsets into `text`, and a sentiment from -1 to 1."""
+    """The words behind a rating: code point offsets into `text`, and sentiments from -1 to 1."""
 
     start: int
     end: int
     topics: list[str]
     sentiment: float
+    opinions: list[Opinion]
 
 
 class Rated(TypedDict):
@@ -107,3 +112,8 @@ class Rated(TypedDict):
     overall: float | None
     ratings: list[Rating]
     passages: list[RatedPassage]
+
+
+def opinions_on(topics: list[str], sentiment: float) -> list[Opinion]:
+    """Give the opinions of a passage that has one sentiment for all its topics."""
+    return [{"topic": topic, "sentiment": sentiment} for topic in topics if sentiment]

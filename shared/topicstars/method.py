@@ -1,15 +1,13 @@
 """What a rating method gives the stages. The default and the paper's both fit it."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
-from topicstars.events import Passage, ScoredPassage
-
-if TYPE_CHECKING:
-    from topicstars.model import Model
+from topicstars.events import Passage, ReadPassage
+from topicstars.text.cleaning import CleanText
 
 MethodName = Literal["default", "paper"]
+Effort = Literal["fast", "balanced", "full"]
 
 
 class TopicScore(NamedTuple):
@@ -28,18 +26,15 @@ class Verdict(NamedTuple):
 
 
 class Method(Protocol):
-    """Batches are lists of reviews, each a list of passages. Results keep that shape."""
+    """Batches are lists of reviews, each a list of passages. Results keep that shape.
 
-    def split(self, text: str) -> list[Passage]: ...
+    Topics are given under the ids that they are reported as, and hidden ones not at all.
+    """
 
-    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[list[str]]]: ...
+    def clean(self, text: str) -> CleanText: ...
 
-    def score(self, batch: Sequence[Sequence[Passage]]) -> list[list[float]]: ...
+    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]: ...
 
-    def rate(self, passages: Sequence[ScoredPassage]) -> Verdict: ...
+    def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]: ...
 
-
-def load_method(model: "Model") -> Method:
-    # Imported late, so that a worker loads only what its model needs.
-    method: Method = import_module(f"topicstars.{model.method}.method").load(model)
-    return method
+    def rate(self, passages: Sequence[ReadPassage]) -> Verdict: ...

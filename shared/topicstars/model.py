@@ -16,10 +16,12 @@ from safetensors import SafetensorError
 from topicstars.atomic import replacing
 from topicstars.errors import InvalidModel
 from topicstars.manifest import read_manifest
-from topicstars.method import Method, MethodName, load_method
+from topicstars.method import Effort, Method, MethodName
+from topicstars.reading.recipe import Recipe, upgraded_recipe
+from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic, edit_topics, reported_ids
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 _MANIFEST: Final = "manifest.json"
 _CHECKSUM: Final = "sha256"
 
@@ -42,8 +44,20 @@ class Model:
         return _checksum(self._contents())[:8].hex()
 
     @cached_property
+    def stored_as(self) -> str:
+        """The id in the file that this was read from. It is not `version` if it was upgraded."""
+        return self.version
+
+    @cached_property
     def engine(self) -> Method:
-        return load_method(self)
+        # Imported late, so that a worker loads only what its model needs.
+        if self.method == "paper":
+            from topicstars.paper.method import PaperMethod
+
+            return PaperMethod(self.topics, self.arrays, self.data)
+        from topicstars.reading.method import ReaderMethod
+
+        return ReaderMethod(self.topics, Recipe(**self.data), self.settings["effort"])
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -68,13 +82,19 @@ class Model:
         topics = edit_topics(self.topics, rename or {}, merge or {}, set(hide), set(show))
         return replace(self, topics=topics)
 
+    def with_effort(self, effort: Effort) -> Self:
+        """The version that differs only in its effort. The paper's method has none."""
+        if self.method == "paper" or effort == self.settings["effort"]:
+            return self
+        return replace(self, settings={**self.settings, "effort": effort})
+
     def to_bytes(self) -> bytes:
         contents = self._contents()
         return safetensors.numpy.save(contents | {_CHECKSUM: _as_array(_checksum(contents))})
 
     @classmethod
     def from_bytes(cls, raw: bytes) -> Self:
-        """Raises InvalidModel."""
+        """Open a model, upgrading one made for an earlier reader. Raises InvalidModel."""
         try:
             arrays = safetensors.numpy.load(raw)
             if arrays.pop(_CHECKSUM).tobytes() != (checksum := _checksum(arrays)):
@@ -85,7 +105,9 @@ class Model:
         model = cls(arrays=arrays, **manifest)
         # The stored hash is the name, however a later release would write the same model.
         model.__dict__["version"] = checksum[:8].hex()
-        return model
+        upgraded = model._upgraded()
+        upgraded.__dict__["stored_as"] = model.version
+        return upgraded
 
     def save(self, path: str | Path) -> None:
         with replacing(Path(path)) as draft:
@@ -97,6 +119,17 @@ class Model:
             return cls.from_bytes(Path(path).read_bytes())
         except InvalidModel as error:
             raise InvalidModel(f"{path}: {error}") from None
+
+    def _upgraded(self) -> Self:
+        """Keep the topics for today's reader. Its ratings differ, so the version does too."""
+        if self.method == "paper" or not (
+            recipe := upgraded_recipe(self.topics, self.data, self.cleaning)
+        ):
+            return self
+        settings = {"effort": "balanced", **self.settings}
+        return replace(
+            self, cleaning=CLEANING, arrays={}, data=asdict(recipe), settings=settings, quality={}
+        )
 
     def _contents(self) -> dict[str, NDArray[Any]]:
         manifest = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from topicstars.method import MethodName
+from topicstars.method import Effort, MethodName
 
 Seeds = Mapping[str, Sequence[str]]
 Progress = Callable[[str], None]
@@ -13,12 +13,12 @@ Progress = Callable[[str], None]
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TrainingOptions:
     method: MethodName = "default"
+    effort: Effort = "balanced"
+    """How much of the text the large network reads: none, the doubtful part, or all."""
     discover: bool = False
     """Look for further topics beside the given ones."""
     sample_size: int = 20_000
     """The most reviews to train on, which bounds time and memory."""
-    encoder: Path | None = None
-    """A folder with MiniLM's `tokenizer.json` and `onnx/model_quantized.onnx`, for use offline."""
     vectors: Path | None = None
     """Paper method: a word2vec file, in place of gensim's download."""
     positive_seeds: tuple[str, ...] = ()

@@ -15,6 +15,8 @@ MAX_TOPICS: Final = 100
 MAX_SEED_CHARACTERS: Final = 50_000
 MAX_SEEDS: Final = 500
 MAX_FILE_BYTES: Final = 1_000_000
+NOT: Final = "-"
+"""Before a seed, says that the topic is not about it."""
 _EXAMPLE: Final = "such as `location: [location, walk, station]`"
 
 
@@ -42,6 +44,16 @@ def check_seeds(entries: Iterable[tuple[str, object]]) -> dict[str, list[str]]:
     if not seeds:
         raise InvalidTopics(f"no topics; give one a line, {_EXAMPLE}")
     return seeds
+
+
+def wanted_seeds(seeds: Iterable[str]) -> list[str]:
+    """Give the seeds that say what a topic is."""
+    return [seed for seed in seeds if not seed.startswith(NOT)]
+
+
+def unwanted_seeds(seeds: Iterable[str]) -> list[str]:
+    """Give the words that a topic is not about."""
+    return [seed.removeprefix(NOT).strip() for seed in seeds if seed.startswith(NOT)]
 
 
 def _read_entries(path: Path) -> list[tuple[str, object]]:
@@ -75,7 +87,9 @@ def _seed_words(topic: str, words: object) -> list[str]:
     if sum(map(len, lines)) > MAX_SEED_CHARACTERS:
         raise InvalidTopics(f"topic {topic!r} has over {MAX_SEED_CHARACTERS:,} characters of seeds")
     seeds = [seed.strip().lower() for line in lines for seed in re.split("[,;]", line)]
-    distinct = list(dict.fromkeys(filter(None, seeds))) or [topic.lower().replace("_", " ")]
+    distinct = list(dict.fromkeys(filter(None, seeds)))
+    if not wanted_seeds(distinct):
+        distinct.insert(0, topic.lower().replace("_", " "))
     if len(distinct) > MAX_SEEDS:
         raise InvalidTopics(f"topic {topic!r} has more than {MAX_SEEDS} seed words")
     if wordless := [seed for seed in distinct if not any(map(str.isalnum, seed))]:

@@ -7,23 +7,26 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from topicstars.events import SCHEMA, Cleaned, Passage, Rated, Review, Scored, Tagged
+from topicstars.events import SCHEMA, Cleaned, Rated, Review, Stamped
 from topicstars.method import Verdict
 from topicstars.model import Model
 from topicstars.ordering import sequence
-from topicstars.text.passages import CLEANING, split_passages
-from topicstars.text.triage import triage
+from topicstars.text.cleaning import CLEANING, CleanText, clean_text
 
 
-def clean(reviews: Sequence[Review]) -> list[Cleaned]:
-    return [_clean(review) for review in reviews]
+def clean(reviews: Sequence[Review], model: Model | None = None) -> list[Cleaned]:
+    """Clean as `model` does or, with none, as the default method does."""
+    return [_clean(review, model) for review in reviews]
 
 
-def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> list[Tagged]:
-    """Stamps each review with the model that the later stages must use."""
-    batch = [_passages(event, model) for event in events]
-    tags = _needed(model).engine.tag(batch) if any(batch) else [[] for _ in batch]
-    shown = model.reported_as if model else {}
+def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> list[Stamped]:
+    """Give passages a first reading, and stamp each review with the model for the later stages."""
+    if model:
+        events = [
+            e if e["cleaning"] == model.cleaning else _clean(e["review"], model) for e in events
+        ]
+    batch = [event["passages"] for event in events]
+    read = _needed(model).engine.tag(batch) if any(batch) else [[] for _ in batch]
     return [
         {
             "schema": SCHEMA,
@@ -31,40 +34,32 @@ def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> 
             "status": event["status"],
             "reason": event["reason"],
             "language": event["language"],
-            "model_version": model.version if model and event["status"] != "deleted" else None,
             # An erasure is the same event under every model.
+            "model_version": model.stored_as if model and event["status"] != "deleted" else None,
+            "read_by": model.version if model and event["status"] != "deleted" else None,
             "activation": 0 if event["status"] == "deleted" else activation,
-            "passages": [
-                {**passage, "topics": list({shown[t]: None for t in topics if t in shown})}
-                for passage, topics in zip(passages, passage_tags, strict=True)
-            ],
+            "passages": passages,
         }
-        for event, passages, passage_tags in zip(events, batch, tags, strict=True)
+        for event, passages in zip(events, read, strict=True)
     ]
 
 
-def score(events: Sequence[Tagged], model: Model | None) -> list[Scored]:
+def score(events: Sequence[Stamped], model: Model | None) -> list[Stamped]:
+    """Settle the passages that the tagger was unsure of."""
+    events = [_tag_again(event, model) if _is_stale(event, model) else event for event in events]
     batch = [event["passages"] for event in events]
-    scores = _needed(model).engine.score(batch) if any(batch) else [[] for _ in batch]
-    return [
-        {
-            **event,
-            "passages": [
-                {**passage, "sentiment": sentiment}
-                for passage, sentiment in zip(event["passages"], sentiments, strict=True)
-            ],
-        }
-        for event, sentiments in zip(events, scores, strict=True)
-    ]
+    read = _needed(model).engine.score(batch) if any(batch) else [[] for _ in batch]
+    return [{**event, "passages": passages} for event, passages in zip(events, read, strict=True)]
 
 
-def rate(events: Sequence[Scored], model: Model | None) -> list[Rated]:
-    return [_rate(event, model) for event in events]
+def rate(events: Sequence[Stamped], model: Model | None) -> list[Rated]:
+    """Turn each review's passages into stars."""
+    return [_rate(score([e], model)[0] if _is_stale(e, model) else e, model) for e in events]
 
 
 def run_all(reviews: Sequence[Review], model: Model) -> list[Rated]:
     with _collector_paused():
-        return rate(score(tag(clean(reviews), model), model), model)
+        return rate(score(tag(clean(reviews, model), model), model), model)
 
 
 @contextmanager
@@ -79,27 +74,34 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _clean(review: Review) -> Cleaned:
-    passages = split_passages(review["text"])
-    status, reason, language = triage(review, passages)
+def _clean(review: Review, model: Model | None) -> Cleaned:
+    if review["deleted"]:
+        status, reason, language, passages = CleanText("deleted", None, None, [])
+    else:
+        status, reason, language, passages = (model.engine.clean if model else clean_text)(
+            review["text"]
+        )
     return {
         "schema": SCHEMA,
         "review": review,
         "status": status,
         "reason": reason,
         "language": language,
-        "cleaning": CLEANING,
-        "passages": [] if status else passages,
+        "cleaning": model.cleaning if model else CLEANING,
+        "passages": passages,
     }
 
 
-def _passages(event: Cleaned, model: Model | None) -> list[Passage]:
-    if event["status"] or event["cleaning"] == _needed(model).cleaning:
-        return event["passages"]
-    return _needed(model).engine.split(event["review"]["text"])
+def _is_stale(event: Stamped, model: Model | None) -> bool:
+    """Whether an earlier release left the event in Kafka, read by the model before its upgrade."""
+    return bool(model and event["status"] != "deleted" and event.get("read_by") != model.version)
 
 
-def _rate(event: Scored, model: Model | None) -> Rated:
+def _tag_again(event: Stamped, model: Model | None) -> Stamped:
+    return tag(clean([event["review"]], model), model, event["activation"])[0]
+
+
+def _rate(event: Stamped, model: Model | None) -> Rated:
     review, passages = event["review"], event["passages"]
     verdict = _needed(model).engine.rate(passages) if passages else Verdict(None, [])
     names = model.names if model else {}
@@ -108,7 +110,7 @@ def _rate(event: Scored, model: Model | None) -> Rated:
         "review_id": review["review_id"],
         "item_id": review["item_id"],
         "sequence": sequence(review["revision"], event["activation"]),
-        "model_version": event["model_version"],
+        "model_version": event.get("read_by"),
         "status": event["status"] or ("no_opinion" if verdict.overall is None else "rated"),
         "reason": event["reason"],
         "text": review["text"],
@@ -135,6 +137,7 @@ def _rate(event: Scored, model: Model | None) -> Rated:
                 "end": p["end"],
                 "topics": p["topics"],
                 "sentiment": p["sentiment"],
+                "opinions": p["opinions"],
             }
             for p in passages
         ],

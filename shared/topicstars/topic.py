@@ -30,6 +30,12 @@ class Topic:
         return cls(**values)
 
 
+def given_topic(topic_id: str, seeds: Sequence[str]) -> Topic:
+    """Make the topic of an entry in a topics file."""
+    name = topic_id.replace("_", " ")
+    return Topic(topic_id, name[0].upper() + name[1:], seeds=tuple(seeds))
+
+
 def reported_ids(topics: Sequence[Topic]) -> dict[str, str]:
     """The id that each topic's passages are rated under. Hidden topics have none."""
     by_id = {topic.id: topic for topic in topics}

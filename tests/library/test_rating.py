@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from topicstars.default.rating import rate_passages
 
 from tests.library.test_cleaning import reviews
 from tools.harness.audit import agree
 from topicstars import rate
-from topicstars.default.rating import rate_passages
 
 sentiments = st.lists(st.integers(-1000, 1000).map(lambda n: n / 1000), min_size=1, max_size=6)
 

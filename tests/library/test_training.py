@@ -1,13 +1,13 @@
 import random
 
 import pytest
+from topicstars.default.boilerplate import find_footers
+from topicstars.text.passages import split_passages
 
 from tests.conftest import SAMPLE_TOPICS
 from tools.measure.data import read_records
 from topicstars import TrainingOptions, stages, train
-from topicstars.default.boilerplate import find_footers
 from topicstars.errors import MissingResource, TooFewReviews
-from topicstars.text.passages import split_passages
 from topicstars.training.fitting import train as train_on_parsed
 from topicstars.training.sampling import sample_reviews as choose
 

@@ -1,4 +1,4 @@
-"""Reviews a second on one core, from raw text to the encoded event, beside three yardsticks.
+"""Reviews a second on one core, from raw text to the encoded event, beside other raters.
 
 python -m tools.measure.speed DATA_FOLDER [--model PATH] [--torch-python PATH]
 """
@@ -24,7 +24,7 @@ Raters = dict[str, Callable[[Records], None]]
 
 _WARM_UP: Final = 50
 _TURN: Final = 2_000
-_DISTILBERT_REVIEWS: Final = 500
+_SLOW_REVIEWS: Final = 500
 
 
 @click.command()
@@ -41,12 +41,16 @@ def main(data_folder: Path, model_path: Path | None, torch_python: Path | None) 
     with threadpool_limits(1):
         raters: Raters = {
             "default method": partial(rate_and_encode, model),
+            "--effort fast": partial(rate_and_encode, model.with_effort("fast")),
             "VADER": partial(score_sentences, SentimentIntensityAnalyzer()),
             "paper method": partial(rate_and_encode, paper),
         }
         speeds = per_second(raters, records)
+        sample = random.Random(0).sample(records, _SLOW_REVIEWS)
+        speeds |= per_second(
+            {"--effort full": partial(rate_and_encode, model.with_effort("full"))}, sample
+        )
     if torch_python:
-        sample = random.Random(0).sample(records, _DISTILBERT_REVIEWS)
         speeds["DistilBERT SST-2"] = distilbert_per_second(torch_python, sample)
     print("| Rater | Reviews a second | The default method is |\n| --- | --- | --- |")
     for name, speed in speeds.items():

@@ -14,8 +14,16 @@ from tools.measure.data import Records, read_records
 from topicstars import Model, TrainingOptions, load_seeds, rate, train
 from topicstars.options import Seeds
 
-NAMES: Final = ("restaurants", "hotels", "laptops", "tripadvisor", "airbnb")
-WITH_OPINION_LABELS: Final = NAMES[:3]
+ENGLISH: Final = ("restaurants", "hotels", "laptops", "apps", "phones")
+OTHER_LANGUAGES: Final = (
+    "restaurants-es",
+    "restaurants-nl",
+    "restaurants-ru",
+    "phones-zh",
+    "phones-ja",
+)
+WITH_STARS: Final = ("tripadvisor", "airbnb")
+_UNRATED: Final = ("skipped", "no_opinion")
 
 
 @dataclass(frozen=True)
@@ -51,19 +59,24 @@ class Suite:
 
 
 def failed_cases(cases: Records, model: Model) -> Records:
-    """The hard cases that a model of the hotels suite gets wrong."""
-
-    def passes(case: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
-        stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
-        return event["status"] == case.get("status", "rated") and all(
-            lowest <= stars.get(topic, 0) <= highest
-            for topic, (lowest, highest) in case.get("stars", {}).items()
-        )
-
+    """Give the hard cases that a model of the hotels suite gets wrong."""
     events = rate([case["text"] for case in cases], model)
-    return [case for case, event in zip(cases, events, strict=True) if not passes(case, event)]
+    return [case for case, event in zip(cases, events, strict=True) if not _passes(case, event)]
+
+
+def _passes(case: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
+    stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
+    ranges = [(stars.get(topic, 0), allowed) for topic, allowed in case.get("stars", {}).items()]
+    if "overall" in case:
+        ranges.append((event["overall"] or 0, case["overall"]))
+    status = case.get("status", "rated")
+    return (
+        event["status"] in (_UNRATED if status == "unrated" else (status,))
+        and all(lowest <= value <= highest for value, (lowest, highest) in ranges)
+        and stars.keys().isdisjoint(case.get("absent", ()))
+    )
 
 
 def read_cases(data_folder: Path) -> Records:
-    lines = (data_folder / "suites" / "cases.jsonl").read_bytes().splitlines()
-    return list(map(orjson.loads, lines))
+    paths = (data_folder / "suites" / name for name in ("cases.jsonl", "reported.jsonl"))
+    return [orjson.loads(line) for path in paths for line in path.read_bytes().splitlines()]

@@ -13,7 +13,22 @@ from tools.reader.labelled import ANY_STARS, Domain, Line
 from topicstars.reading.pieces import Pieces
 
 SENTENCES = 24
-COMMON_LANGUAGES = ("es", "nl", "ru", "zh", "ja", "de", "fr", "pt", "ko", "ar", "hi", "tr", "vi", "id")
+COMMON_LANGUAGES = (
+    "es",
+    "nl",
+    "ru",
+    "zh",
+    "ja",
+    "de",
+    "fr",
+    "pt",
+    "ko",
+    "ar",
+    "hi",
+    "tr",
+    "vi",
+    "id",
+)
 
 
 @dataclass
@@ -41,23 +56,30 @@ class Words:
     def __init__(self, work: Path) -> None:
         self.pieces = Pieces(work)
         self.table = torch.from_numpy(self.pieces.vectors(torch.arange(len(self.pieces)).numpy()))
-        self._directions = torch.nn.functional.normalize(self.table - self.table.mean(0), dim=-1)
+        self.directions = torch.nn.functional.normalize(self.table - self.table.mean(0), dim=-1)
 
     def match(self, padded: Tensor, topics: list[list[str]]) -> Tensor:
         """Give each piece's best cosine with a piece of each topic's words."""
         unique, inverse = padded.unique(return_inverse=True)
-        directions = self._directions[unique]
-        best = [(directions @ self._directions[self.pieces.of_seeds(words)].T).amax(1) for words in topics]
+        directions = self.directions[unique]
+        best = [
+            (directions @ self.directions[self.pieces.of_seeds(words)].T).amax(1)
+            for words in topics
+        ]
         return torch.stack(best, dim=1)[inverse].mT
 
 
 def padded(sentences: list[list[int]]) -> tuple[Tensor, Tensor]:
     """Pad sentences to one length, and say which pieces are real."""
     ids = pad_sequence([torch.tensor(each) for each in sentences], batch_first=True)
-    return ids, torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in sentences])[:, None]
+    return ids, torch.arange(ids.shape[1]) < torch.tensor([len(each) for each in sentences])[
+        :, None
+    ]
 
 
-def endless(domains: list[Domain], rng: random.Random, share: tuple[int, int]) -> Iterator[tuple[Domain, list[Line]]]:
+def endless(
+    domains: list[Domain], rng: random.Random, share: tuple[int, int]
+) -> Iterator[tuple[Domain, list[Line]]]:
     """Go through one worker's share of the lines in random batches, again and again."""
     worker, workers = share
     while True:
@@ -85,7 +107,9 @@ def run_together(lines: list[Line], rng: random.Random) -> list[Line]:
         if rest and rng.random() < 0.15 and len(line.text) + len(rest[-1].text) < 200:
             line = _joined(line, rest.pop(), rng)
         elif rng.random() < 0.15:
-            line = replace(line, text=line.text.rstrip(".。") if line.text[-1:] in ".。" else line.text + ".")
+            line = replace(
+                line, text=line.text.rstrip(".。") if line.text[-1:] in ".。" else line.text + "."
+            )
         joined.append(line)
     return joined
 
@@ -95,7 +119,9 @@ def _joined(first: Line, second: Line, rng: random.Random) -> Line:
     stars |= {t: _both(first.stars[t], second.stars[t]) for t in first.stars if t in second.stars}
     text = first.text.rstrip(".。") + rng.choice([", ", ", ", " ", ". "]) + second.text
     request = None if first.request is None else first.request or second.request
-    return Line(text, stars, _both(first.overall, second.overall), request, first.unknown | second.unknown)
+    return Line(
+        text, stars, _both(first.overall, second.overall), request, first.unknown | second.unknown
+    )
 
 
 def _both(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
@@ -113,15 +139,17 @@ def worded_topics(domain: Domain, lines: list[Line], rng: random.Random) -> list
     groups = [[topic] for topic in rng.sample(list(seeds), min(count, len(seeds)))]
     if domain.topics and len(groups) > 3 and rng.random() < 0.15:
         groups[0] += groups.pop()
-    topics = []
-    for group in groups:
-        words = []
-        for topic in group:
-            chosen = rng.sample(seeds[topic], min(len(seeds[topic]), rng.choice([0, 1, 2, 3, 4, 5, 5, 5, 6, 8])))
-            named = not chosen or rng.random() < 0.85
-            words += [topic.replace("_", " ")] * named + chosen
-        topics.append(Topic(words, group))
-    return topics
+    return [
+        Topic([word for t in group for word in wording(t, seeds[t], rng)], group)
+        for group in groups
+    ]
+
+
+def wording(topic: str, seeds: list[str], rng: random.Random) -> list[str]:
+    """Choose some of a topic's seeds, mostly after its name."""
+    chosen = rng.sample(seeds, min(len(seeds), rng.choice([0, 1, 2, 3, 4, 5, 5, 5, 6, 8])))
+    named = not chosen or rng.random() < 0.85
+    return [topic.replace("_", " ")] * named + chosen
 
 
 def labels_of(domain: Domain, lines: list[Line], topics: list[Topic]) -> Labels:

@@ -43,7 +43,9 @@ class WholeSmall(nn.Module):
         self.levels = (table / self.scales).round().to(torch.int8)
 
     def forward(self, ids: Tensor, topics: Tensor, match: Tensor) -> tuple[Tensor, ...]:
-        return self.chances(self.network(self.levels[ids].float() * self.scales[ids]), topics, match)
+        return self.chances(
+            self.network(self.levels[ids].float() * self.scales[ids]), topics, match
+        )
 
 
 @click.command()
@@ -60,12 +62,24 @@ def main(size: str, work: Path) -> None:
         return
     large = Large()
     large.load_state_dict(torch.load(work / "large.pt")["weights"])
-    _write(Chances(large.heads), {"states": torch.ones(2, 5, WIDTH)} | topics, _CHANCES, work / "heads.onnx")
+    _write(
+        Chances(large.heads),
+        {"states": torch.ones(2, 5, WIDTH)} | topics,
+        _CHANCES,
+        work / "heads.onnx",
+    )
     with tempfile.TemporaryDirectory() as scratch:
         exact = Path(scratch, "large.onnx")
         _write(large, {"words": torch.ones(5, BASE_WIDTH)}, ["encoded"], exact)
         # Weights keep 7 bits, since processors without VNNI overflow on 8.
-        quantize_dynamic(exact, work / "large.onnx", ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+        quantize_dynamic(
+            exact,
+            work / "large.onnx",
+            ["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+        )
 
 
 def _write(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:

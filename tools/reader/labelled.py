@@ -12,7 +12,12 @@ OURS = Path(__file__).parent / "data"
 ANY_STARS = (1, 2, 3, 4, 5)
 STARS_OF_POLARITY = {"positive": (4, 5), "negative": (1, 2), "neutral": (3,), None: ANY_STARS}
 HELD_OUT = {
-    *("public/en-smart-speakers", "public/en-theme-park", "public/en-law-firm", "public/en-fashion"),
+    *(
+        "public/en-smart-speakers",
+        "public/en-theme-park",
+        "public/en-law-firm",
+        "public/en-fashion",
+    ),
     *("written/de-doctors", "written/ru-taxi-apps", "written/es-shoes", "written/ja-inns"),
     *("written/zh-mobile-games", "written/nl-e-bikes", "written/fr-mobile-operators"),
     *("written/ko-cosmetics", "written/tr-resorts", "written/pt-smartphones"),
@@ -55,7 +60,10 @@ def load(data: Path) -> list[Domain]:
     done = {line.text for domain in relabelled for line in domain.lines}
     for domain in relabelled:
         for line in domain.lines:
-            line.text, line.translations = originals[line.text].text, originals[line.text].translations
+            line.text, line.translations = (
+                originals[line.text].text,
+                originals[line.text].translations,
+            )
     for domain in research:
         domain.lines = [line for line in domain.lines if texts.fingerprint(line.text) not in done]
     starred = [*sorted(OURS.glob("written/*.txt")), *sorted(data.glob("labelled/public/*.txt"))]

@@ -1,4 +1,4 @@
-"""How wrong a verdict is, against labels."""
+"""How wrong a verdict is, against labels or against the large network's."""
 
 import torch
 from torch import Tensor
@@ -22,6 +22,26 @@ def against_labels(verdict: Verdict, labels: Labels) -> Tensor:
         + 0.5 * (request * (labels.request >= 0)).sum()
     )
     return total / len(request)
+
+
+def against_teacher(verdict: Verdict, taught: Verdict) -> Tensor:
+    """Give the mean divergence of a sentence's chances from the teacher's."""
+    present = taught.presence.sigmoid()
+    total = (
+        _divergence(_two_way(verdict.presence), _two_way(taught.presence)).sum()
+        + (_divergence(verdict.stars, taught.stars) * (1.5 * present + 0.03)).sum()
+        + 0.7 * _divergence(verdict.overall, taught.overall).sum()
+        + 0.3 * _divergence(_two_way(verdict.request), _two_way(taught.request)).sum()
+    )
+    return total / len(present)
+
+
+def _two_way(logit: Tensor) -> Tensor:
+    return torch.stack([logit, torch.zeros_like(logit)], dim=-1)
+
+
+def _divergence(logits: Tensor, taught: Tensor) -> Tensor:
+    return (taught.softmax(-1) * (taught.log_softmax(-1) - logits.log_softmax(-1))).sum(-1)
 
 
 def _stars(logits: Tensor, allowed: Tensor) -> Tensor:

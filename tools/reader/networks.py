@@ -29,8 +29,8 @@ class Heads(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.sharpness = nn.Parameter(torch.tensor([1.0, 0.3]))
-        self.closeness = nn.Sequential(nn.Linear(8, 24), nn.ReLU(), nn.Linear(24, 1))
-        self.direct = nn.Linear(8, 1)
+        self.closeness = nn.Sequential(nn.Linear(10, 24), nn.ReLU(), nn.Linear(24, 1))
+        self.direct = nn.Linear(10, 1)
         self.judged = nn.Linear(WIDTH, 1)
         self.from_attended = nn.Linear(WIDTH, 48)
         self.from_mean = nn.Linear(WIDTH, 48, bias=False)
@@ -41,10 +41,18 @@ class Heads(nn.Module):
             self.direct.weight.fill_(0.3)
             self.direct.bias.fill_(-2)
 
-    def forward(self, states: Tensor, topics: Tensor, match: Tensor, real: Tensor | None = None) -> Verdict:
-        """Judge. `match` is each piece's likeness to each topic's seeds; `real` masks padding."""
+    def forward(
+        self, states: Tensor, topics: Tensor, match: Tensor, real: Tensor | None = None
+    ) -> Verdict:
+        """Judge sentences on shared topics, or each on its own.
+
+        `match` is each piece's likeness to each topic's seeds, and `real` masks padding.
+        """
         topics = functional.normalize(topics, dim=-1)
-        cosines = (states @ topics.T / states.norm(dim=-1, keepdim=True).clamp(min=1e-6)).transpose(1, 2)
+        columns = topics.transpose(-1, -2)
+        cosines = (states @ columns / states.norm(dim=-1, keepdim=True).clamp(min=1e-6)).transpose(
+            1, 2
+        )
         logits = 10 * self.sharpness[0] * cosines + 10 * self.sharpness[1] * match
         if real is None:
             mean = states.mean(1)
@@ -56,16 +64,22 @@ class Heads(nn.Module):
         likeness = 4 * torch.stack(
             [
                 (attention * cosines).sum(-1),
-                functional.normalize(mean, dim=-1) @ topics.T,
+                (functional.normalize(mean, dim=-1)[:, None] @ columns)[:, 0],
                 (attention * match).sum(-1),
                 match.amax(-1),
             ],
             dim=-1,
         )
-        # Topics compete: each also sees how far it is behind the closest one.
-        features = torch.cat([likeness, likeness - likeness.amax(1, keepdim=True)], dim=-1)
+        # Topics compete, for the sentence as a whole and for the pieces that each attends to.
+        behind = (attention * (logits - logits.amax(1, keepdim=True))).sum(-1, keepdim=True)
+        owned = (attention * logits.softmax(1)).sum(-1, keepdim=True)
+        features = torch.cat(
+            [likeness, likeness - likeness.amax(1, keepdim=True), behind, 4 * owned - 2], dim=-1
+        )
         presence = self.closeness(features) + self.direct(features) + self.judged(attended)
-        hidden = self.from_attended(attended) + self.from_mean(mean)[:, None] + self.from_topic(topics)
+        hidden = (
+            self.from_attended(attended) + self.from_mean(mean)[:, None] + self.from_topic(topics)
+        )
         sentence = self.sentence(mean)
         return Verdict(presence[..., 0], self.stars(hidden.relu()), sentence[:, :6], sentence[:, 6])
 
@@ -119,14 +133,20 @@ class Layer(nn.Module):
         projected = self.project(states)
         size = BASE_WIDTH // ATTENTION_HEADS
         if packing is None:
-            query, key, value = projected.view(-1, 3 * ATTENTION_HEADS, size).transpose(0, 1).split(ATTENTION_HEADS)
+            query, key, value = (
+                projected.view(-1, 3 * ATTENTION_HEADS, size).transpose(0, 1).split(ATTENTION_HEADS)
+            )
             weights = (query @ key.transpose(1, 2) * size**-0.5).softmax(-1)
             context = (weights @ value).transpose(0, 1).reshape(-1, BASE_WIDTH)
         else:
             binned = projected.index_select(0, packing.to_bins)
-            query, key, value = binned.view(len(packing.mask), -1, 3, ATTENTION_HEADS, size).permute(2, 0, 3, 1, 4)
+            query, key, value = binned.view(
+                len(packing.mask), -1, 3, ATTENTION_HEADS, size
+            ).permute(2, 0, 3, 1, 4)
             context = functional.scaled_dot_product_attention(query, key, value, packing.mask)
-            context = context.transpose(1, 2).reshape(-1, BASE_WIDTH).index_select(0, packing.from_bins)
+            context = (
+                context.transpose(1, 2).reshape(-1, BASE_WIDTH).index_select(0, packing.from_bins)
+            )
         states = self.mixed(states + self.mix(context))
         return self.narrowed(states + self.narrow(functional.gelu(self.widen(states))))
 
@@ -144,7 +164,9 @@ class Large(nn.Module):
 
     def forward(self, words: Tensor, packing: Packing | None = None) -> Tensor:
         """Give a state for each row of the word table in `words`."""
-        positions = self.positions[packing.positions] if packing else self.positions[: words.shape[0]]
+        positions = (
+            self.positions[packing.positions] if packing else self.positions[: words.shape[0]]
+        )
         states = self.embedded(words + positions)
         for layer in self.layers:
             states = layer(states, packing)
@@ -166,9 +188,14 @@ class Large(nn.Module):
             for n in range(LAYERS):
                 layer = f"encoder.layer.{n}"
                 own[f"layers.{n}.project.{part}"] = torch.cat(
-                    [base[f"{layer}.attention.self.{role}.{part}"] for role in ("query", "key", "value")]
+                    [
+                        base[f"{layer}.attention.self.{role}.{part}"]
+                        for role in ("query", "key", "value")
+                    ]
                 )
-                own |= {f"layers.{n}.{a}.{part}": base[f"{layer}.{b}.{part}"] for a, b in names.items()}
+                own |= {
+                    f"layers.{n}.{a}.{part}": base[f"{layer}.{b}.{part}"] for a, b in names.items()
+                }
         self.load_state_dict(own, strict=False)
 
 
@@ -179,7 +206,9 @@ class Small(nn.Module):
         super().__init__()
         self.context = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True)
         self.from_context = nn.Linear(WIDTH, WIDTH)
-        self.from_whole = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH))
+        self.from_whole = nn.Sequential(
+            nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH)
+        )
         self.heads = Heads()
 
     def forward(self, words: Tensor) -> Tensor:

@@ -16,8 +16,16 @@ SECONDS_BETWEEN_SAVES = 120
 class Run:
     """Follows a schedule that is level for its first third and then falls to nothing."""
 
-    def __init__(self, checkpoint: Path, network: torch.nn.Module, minutes: float, until: float = 1) -> None:
-        self.checkpoint, self.network, self.minutes, self.until = checkpoint, network, minutes, until
+    def __init__(
+        self, checkpoint: Path, network: torch.nn.Module, minutes: float, until: float = 1
+    ) -> None:
+        self.checkpoint, self.network, self.minutes, self.until = (
+            checkpoint,
+            network,
+            minutes,
+            until,
+        )
+        network.share_memory()
         self.resumed = checkpoint.exists()
         self.start = 0.0
         if self.resumed:
@@ -27,6 +35,7 @@ class Run:
         self.began = self.reported = time.monotonic()
         self.steps = self.sentences = 0
         self.losses: list[float] = []
+        self.optimizers: tuple[torch.optim.Optimizer, ...] = ()
 
     @property
     def progress(self) -> float:
@@ -34,26 +43,32 @@ class Run:
         elapsed = min(1, (time.monotonic() - self.began) / 60 / self.minutes)
         return self.start * (1 - elapsed) + self.until * elapsed
 
-    def goes_on(self, optimizer: torch.optim.Optimizer) -> bool:
+    def goes_on(self, *optimizers: torch.optim.Optimizer) -> bool:
         """Set the learning rates for the next step, and say whether there is one."""
         self.steps += 1
         scale = min(1, self.steps / WARM_UP_STEPS) * min(1, 1.5 * (1 - self.progress))
-        for group in optimizer.param_groups:
+        self.optimizers = optimizers
+        for group in (group for each in optimizers for group in each.param_groups):
             group["lr"] = group["peak"] * scale
         return self.progress < self.until
 
-    def learn(self, optimizer: torch.optim.Optimizer, loss: torch.Tensor, sentences: int, saves: bool) -> None:
+    def learn(self, loss: torch.Tensor, sentences: int, saves: bool) -> None:
         """Take a step. Now and then, report and save."""
         loss.backward()
-        dense = [p for p in self.network.parameters() if p.grad is not None and not p.grad.is_sparse]
+        dense = [
+            p for p in self.network.parameters() if p.grad is not None and not p.grad.is_sparse
+        ]
         torch.nn.utils.clip_grad_norm_(dense, 5.0)
-        optimizer.step()
+        for optimizer in self.optimizers:
+            optimizer.step()
         self.network.zero_grad()
         self.losses.append(loss.item())
         self.sentences += sentences
         if time.monotonic() - self.reported > SECONDS_BETWEEN_SAVES:
             mean = sum(self.losses) / len(self.losses)
-            click.echo(f"{self.progress:.2f} of the way, {self.sentences:,} sentences, loss {mean:.3f}")
+            click.echo(
+                f"{self.progress:.2f} of the way, {self.sentences:,} sentences, loss {mean:.3f}"
+            )
             self.reported, self.losses = time.monotonic(), []
             if saves:
                 self.save()
@@ -65,11 +80,13 @@ class Run:
         partial.replace(self.checkpoint)
 
 
-def in_parallel(network: torch.nn.Module, work: Callable[[tuple[int, int]], None]) -> None:
-    """Train shared weights in a process a core, without locks, so that none waits for a busy core."""
-    network.share_memory()
+def in_parallel(work: Callable[[tuple[int, int]], None]) -> None:
+    """Run a process a core. They train shared weights without locks, so none waits for another."""
     count = len(os.sched_getaffinity(0))
-    workers = [multiprocessing.get_context("fork").Process(target=work, args=((n, count),)) for n in range(count)]
+    workers = [
+        multiprocessing.get_context("fork").Process(target=work, args=((n, count),))
+        for n in range(count)
+    ]
     for worker in workers:
         worker.start()
     for worker in workers:

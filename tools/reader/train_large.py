@@ -17,7 +17,7 @@ from tools.reader.networks import WIDTH, Large, Verdict, pack
 from tools.reader.running import Run, in_parallel
 from tools.reader.vocabulary import BASE
 
-FROZEN_LAYERS = 2
+FROZEN_LAYERS = 4
 ENCODER_RATE, HEADS_RATE = 9e-5, 1.5e-3
 
 
@@ -26,7 +26,9 @@ ENCODER_RATE, HEADS_RATE = 9e-5, 1.5e-3
 @click.option("--work", type=Path, required=True)
 @click.option("--minutes", type=float, required=True, help="How long this run lasts.")
 @click.option("--until", default=1.0, help="The share of the whole schedule at which it ends.")
-@click.option("--mix", nargs=3, type=float, default=(0.8, 0.12, 0.08), help="Starred, translated, research.")
+@click.option(
+    "--mix", nargs=3, type=float, default=(0.8, 0.12, 0.08), help="Starred, translated, research."
+)
 def main(data: Path, work: Path, minutes: float, until: float, mix: tuple[float, ...]) -> None:
     """Write large.pt."""
     torch.set_num_threads(1)
@@ -37,14 +39,16 @@ def main(data: Path, work: Path, minutes: float, until: float, mix: tuple[float,
     if not run.resumed:
         network.start_from(load_file(hf_hub_download(BASE, "model.safetensors")))
         _keep_main_directions(network, words, domains)
-    in_parallel(network, lambda share: _train(run, network, words, domains, mix, share))
+    in_parallel(lambda share: _train(run, network, words, domains, mix, share))
     run.save()
 
 
 def states_of(network: Large, words: Words, texts: list[list[int]]) -> tuple[Tensor, ...]:
     """Give the states of each text."""
     lengths = [len(text) for text in texts]
-    return network(words.table[[piece for text in texts for piece in text]], pack(lengths)).split(lengths)
+    return network(words.table[[piece for text in texts for piece in text]], pack(lengths)).split(
+        lengths
+    )
 
 
 def read(network: Large, words: Words, texts: list[str], topics: list[list[str]]) -> Verdict:
@@ -53,7 +57,12 @@ def read(network: Large, words: Words, texts: list[str], topics: list[list[str]]
     states = states_of(network, words, sentences + [words.pieces.of_topic(each) for each in topics])
     ids, real = batches.padded(sentences)
     vectors = torch.stack([each.mean(0) for each in states[len(texts) :]])
-    return network.heads(pad_sequence(list(states[: len(texts)]), batch_first=True), vectors, words.match(ids, topics), real)
+    return network.heads(
+        pad_sequence(list(states[: len(texts)]), batch_first=True),
+        vectors,
+        words.match(ids, topics),
+        real,
+    )
 
 
 @torch.no_grad()
@@ -61,14 +70,23 @@ def _keep_main_directions(network: Large, words: Words, domains: list[Domain]) -
     """Start the narrowing as a PCA, so that the base model's likenesses survive it."""
     narrow, network.narrow = network.narrow, torch.nn.Identity()
     sample = [text for each in domains for text in (each.lines[0].text, *list(each.topics)[:4])]
-    pooled = torch.stack([states_of(network, words, [words.pieces.of(text)])[0].mean(0) for text in sample])
+    pooled = torch.stack(
+        [states_of(network, words, [words.pieces.of(text)])[0].mean(0) for text in sample]
+    )
     directions = torch.linalg.svd(pooled - pooled.mean(0), full_matrices=False).Vh[:WIDTH]
     narrow.weight.copy_(directions)
     narrow.bias.copy_(-directions @ pooled.mean(0))
     network.narrow = narrow
 
 
-def _train(run: Run, network: Large, words: Words, domains: list[Domain], mix: tuple[float, ...], share: tuple[int, int]) -> None:
+def _train(
+    run: Run,
+    network: Large,
+    words: Words,
+    domains: list[Domain],
+    mix: tuple[float, ...],
+    share: tuple[int, int],
+) -> None:
     rng = random.Random(f"{share} {run.start}")
     for frozen in (network.positions, network.embedded, *network.layers[:FROZEN_LAYERS]):
         frozen.requires_grad_(False)
@@ -97,9 +115,11 @@ def _train(run: Run, network: Large, words: Words, domains: list[Domain], mix: t
             lines = [batches.translated(line, rng) for line in lines]
         lines = batches.run_together(lines, rng)
         topics = batches.worded_topics(domain, lines, rng)
-        verdict = read(network, words, [line.text for line in lines], [each.words for each in topics])
+        verdict = read(
+            network, words, [line.text for line in lines], [each.words for each in topics]
+        )
         loss = losses.against_labels(verdict, batches.labels_of(domain, lines, topics))
-        run.learn(optimizer, loss, len(lines), saves=share[0] == 0)
+        run.learn(loss, len(lines), saves=share[0] == 0)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,11 @@
 """Scores the exported networks on the domains that training leaves out."""
 
 from collections import Counter
-from pathlib import Path
 
-import click
 import numpy as np
 
-from tools.reader import labelled
 from tools.reader.labelled import Domain
-from topicstars.reading.networks import Chances, Networks
+from topicstars.reading.networks import Networks
 from topicstars.reading.reader import Reader
 
 SEEDS = 4
@@ -16,12 +13,17 @@ SEEDS = 4
 
 def reader_of(networks: Networks, domain: Domain) -> Reader:
     """Hand the networks a domain's topics as a user might: a name and a few English seeds."""
-    return Reader(networks, [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()])
+    return Reader(
+        networks,
+        [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()],
+    )
 
 
 def tally(domain: Domain, judged: np.ndarray, stars: np.ndarray) -> Counter[str]:
     """Count the opinions that were found, wanted, and both."""
-    wanted = np.array([[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines])
+    wanted = np.array(
+        [[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines]
+    )
     right = judged & (wanted > 0) & (np.sign(stars - 3) == np.sign(wanted - 3))
     complaint = (wanted > 0) & (wanted < 3)
     counts = {
@@ -37,4 +39,7 @@ def tally(domain: Domain, judged: np.ndarray, stars: np.ndarray) -> Counter[str]
 
 def f1_scores(counts: Counter[str]) -> str:
     """Put tallies in words."""
-    return "  ".join(f"{n} {2 * counts[f'{n} both'] / counts[f'{n} all']:.3f}" for n in ("topic", "opinion", "complaint"))
+    return "  ".join(
+        f"{n} {2 * counts[f'{n} both'] / counts[f'{n} all']:.3f}"
+        for n in ("topic", "opinion", "complaint")
+    )

@@ -9,7 +9,14 @@ import click
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
-from topicstars_services.cli.recipe import EXISTING_FILE, Recipe, recipe_options, setting, was_typed
+from topicstars_services.cli.recipe import (
+    EXISTING_FILE,
+    Recipe,
+    recipe_options,
+    setting,
+    was_set,
+    was_typed,
+)
 
 if TYPE_CHECKING:
     from topicstars.model import Model
@@ -68,4 +75,6 @@ def _given_model(path: Path | None, recipe: Recipe) -> "Model | None":
     model = Model.load(path)
     if was_typed("method") and recipe.options.method != model.method:
         raise click.ClickException(f"{path} was trained with --method {model.method}")
+    if was_set("effort"):
+        model = model.with_effort(recipe.options.effort)
     return recipe.grouped(model)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 import click
 from click.core import ParameterSource
 
-from topicstars.method import MethodName
+from topicstars.method import Effort, MethodName
 from topicstars.options import Progress, Seeds, TrainingOptions
 from topicstars_services.cli.inputs import Command, with_parameters
 
@@ -58,6 +58,10 @@ def was_typed(option: str) -> bool:
     return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
 
 
+def was_set(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
+
+
 def _words(_context: object, _option: object, listed: str | None) -> tuple[str, ...]:
     return tuple((listed or "").replace(",", " ").split())
 
@@ -98,9 +102,11 @@ _OPTIONS: Final = (
         help="The most reviews to train on.",
     ),
     setting(
-        "--encoder",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="A folder with MiniLM's files, in place of the download.",
+        "--effort",
+        type=click.Choice(get_args(Effort)),
+        default=TrainingOptions().effort,
+        show_default=True,
+        help="Speed against accuracy: the large network reads nothing, what is in doubt, or all.",
     ),
     setting("--vectors", type=EXISTING_FILE, help="Paper method: a word2vec file."),
     *(

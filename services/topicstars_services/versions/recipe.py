@@ -30,7 +30,10 @@ def recipe_of(version: Version | None) -> Recipe:
         return Recipe(None, TrainingOptions())
     seeds = {topic["id"]: topic["seeds"] for topic in version["topics"] if topic["seeds"]}
     discover = 0 < len(seeds) < len(version["topics"])
-    return Recipe(seeds or None, TrainingOptions(method=version["method"], discover=discover))
+    effort = version["settings"].get("effort", TrainingOptions().effort)
+    return Recipe(
+        seeds or None, TrainingOptions(method=version["method"], effort=effort, discover=discover)
+    )
 
 
 def choose_recipe(settings: TrainerSettings, seeds: Seeds | None, active: Version | None) -> Recipe:
@@ -39,7 +42,7 @@ def choose_recipe(settings: TrainerSettings, seeds: Seeds | None, active: Versio
         method=settings.method or current.options.method,
         discover=current.options.discover if settings.discover is None else settings.discover,
         sample_size=settings.sample_size,
-        encoder=settings.encoder,
+        effort=settings.effort or current.options.effort,
         vectors=settings.vectors,
         positive_seeds=_words(settings.positive_seeds),
         negative_seeds=_words(settings.negative_seeds),

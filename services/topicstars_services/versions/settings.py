@@ -1,8 +1,8 @@
 """The trainer's settings."""
 
-from pydantic import DirectoryPath, Field, FilePath
+from pydantic import Field, FilePath
 
-from topicstars.method import MethodName
+from topicstars.method import Effort, MethodName
 from topicstars.options import Seeds, TrainingOptions
 from topicstars.seeds import load_seeds
 from topicstars_services.settings import Settings
@@ -24,8 +24,8 @@ class TrainerSettings(Settings):
     sample_size: int = Field(
         TrainingOptions().sample_size, ge=1_000, description="The most reviews to train on."
     )
-    encoder: DirectoryPath | None = Field(
-        None, description="A folder with MiniLM's files, in place of the download."
+    effort: Effort | None = Field(
+        None, description="`fast`, `balanced` or `full`. By default, that of the active model."
     )
     vectors: FilePath | None = Field(
         None, description="For the paper's method: a word2vec file, in place of the download."

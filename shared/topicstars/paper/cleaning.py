@@ -6,13 +6,21 @@ from typing import Final
 
 from topicstars.events import Passage
 from topicstars.paper import nltk_data
+from topicstars.paper.markup import blank_markup
+from topicstars.paper.triage import triage
 from topicstars.paper.words import plain_words, stem
-from topicstars.text.markup import blank_markup
+from topicstars.text.result import CleanText
 
 CLEANING: Final = "paper-1"
 
 _LINE: Final = re.compile(r"\S[^\r\n]*")
 _PAUSE: Final = re.compile(r"[;:](?=\s)|[—–]| - ")
+
+
+def clean_text(text: str) -> CleanText:
+    """The sentences of an English review, or why it is set aside."""
+    found = triage(text)
+    return found if found.status else found._replace(passages=split(text))
 
 
 def split(text: str) -> list[Passage]:

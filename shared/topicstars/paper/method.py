@@ -1,47 +1,51 @@
 """The paper's five modules behind the stages' interface."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import Any
 
-from topicstars.events import Passage, ScoredPassage
-from topicstars.method import Verdict
-from topicstars.model import Model
+from numpy.typing import NDArray
+
+from topicstars.events import Passage, ReadPassage, opinions_on
 from topicstars.paper import cleaning, nltk_data, rating
 from topicstars.paper.sentiment import sentence_score
 from topicstars.paper.tagging import KeywordTagger, LdaTagger
+from topicstars.topic import Topic, reported_ids
 
 
 class PaperMethod:
-    def __init__(self, model: Model) -> None:
-        words, scores = model.data["scored_words"], model.arrays["word_scores"].tolist()
-        self._word_scores = dict(zip(words, scores, strict=True))
-        self._keywords = KeywordTagger(model.topics)
-        self._lda = LdaTagger(model.data["vocabulary"], model.arrays["word_topics"])
-        self._found_ids = [topic.id for topic in model.topics if not topic.seeds]
-
-    def split(self, text: str) -> list[Passage]:
-        return cleaning.split(text)
-
-    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[list[str]]]:
-        """A given topic comes before a found one."""
-        sentences = [passage["words"] for passages in batch for passage in passages]
-        tags = (
-            self._keywords.matching(words) or ([] if column is None else [self._found_ids[column]])
-            for words, column in zip(sentences, self._lda.likeliest(sentences), strict=True)
-        )
-        return [list(islice(tags, len(passages))) for passages in batch]
-
-    def score(self, batch: Sequence[Sequence[Passage]]) -> list[list[float]]:
-        return [
-            [rating.to_sentiment(sentence_score(p["words"], self._word_scores)) for p in passages]
-            for passages in batch
-        ]
-
-    def rate(self, passages: Sequence[ScoredPassage]) -> Verdict:
-        return rating.rate(passages)
-
-
-def load(model: Model) -> PaperMethod:
     """Raises MissingResource."""
-    nltk_data.require()
-    return PaperMethod(model)
+
+    clean = staticmethod(cleaning.clean_text)
+    rate = staticmethod(rating.rate)
+
+    def __init__(
+        self, topics: Sequence[Topic], arrays: Mapping[str, NDArray[Any]], data: Mapping[str, Any]
+    ) -> None:
+        nltk_data.require()
+        words, scores = data["scored_words"], arrays["word_scores"].tolist()
+        self._word_scores = dict(zip(words, scores, strict=True))
+        self._keywords = KeywordTagger(topics)
+        self._lda = LdaTagger(data["vocabulary"], arrays["word_topics"])
+        self._found_ids = [topic.id for topic in topics if not topic.seeds]
+        self._shown = reported_ids(topics)
+
+    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]:
+        flat = [passage for passages in batch for passage in passages]
+        tagged = map(self._tagged, flat, self._lda.likeliest([p["words"] for p in flat]))
+        return [list(islice(tagged, len(passages))) for passages in batch]
+
+    def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:
+        return [list(map(self._scored, passages)) for passages in batch]
+
+    def _tagged(self, passage: Passage, column: int | None) -> ReadPassage:
+        """A given topic comes before a found one."""
+        found = [] if column is None else [self._found_ids[column]]
+        topics = self._keywords.matching(passage["words"]) or found
+        shown = list({self._shown[topic]: None for topic in topics if topic in self._shown})
+        return {**passage, "topics": shown, "sentiment": 0.0, "opinions": [], "unsure": True}
+
+    def _scored(self, passage: ReadPassage) -> ReadPassage:
+        sentiment = rating.to_sentiment(sentence_score(passage["words"], self._word_scores))
+        opinions = opinions_on(passage["topics"], sentiment)
+        return {**passage, "sentiment": sentiment, "opinions": opinions, "unsure": False}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Final
 
-from topicstars.events import ScoredPassage
+from topicstars.events import ReadPassage
 from topicstars.method import TopicScore, Verdict
 
 _TOP: Final = 5
@@ -35,7 +35,7 @@ def stars(average: float) -> int:
     return max(1, math.ceil(average))
 
 
-def rate(passages: Sequence[ScoredPassage]) -> Verdict:
+def rate(passages: Sequence[ReadPassage]) -> Verdict:
     sentiments = [passage["sentiment"] for passage in passages]
     if not any(sentiments):
         return Verdict(None, [])

@@ -9,6 +9,7 @@ from scipy.special import digamma
 
 from topicstars.paper.cleaning import stems
 from topicstars.paper.words import plain_words, stem
+from topicstars.seeds import wanted_seeds
 from topicstars.topic import Topic
 
 _ITERATIONS: Final = 30
@@ -50,7 +51,7 @@ class KeywordTagger:
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._phrases = {
-            topic.id: {_stemmed(plain_words(seed)) for seed in topic.seeds}
+            topic.id: {_stemmed(plain_words(seed)) for seed in wanted_seeds(topic.seeds)}
             for topic in topics
             if topic.seeds
         }

@@ -13,6 +13,7 @@ from topicstars.paper.sentiment import NEGATIONS
 from topicstars.paper.topics import Lda, find_topics
 from topicstars.paper.vectors import NEGATIVE_SEEDS, POSITIVE_SEEDS, load_vectors, word_scores
 from topicstars.paper.words import normalise
+from topicstars.seeds import wanted_seeds
 from topicstars.topic import Topic
 
 
@@ -32,7 +33,7 @@ def fit(
     unscored = nltk_data.stop_words() | NEGATIONS
     scores = {word: score for word, score in every_score.items() if word not in unscored}
     given = [
-        Topic(id=key, name=key.replace("_", " ").capitalize(), words=tuple(w), seeds=tuple(w))
+        Topic(key, key.replace("_", " ").capitalize(), tuple(wanted_seeds(w)), seeds=tuple(w))
         for key, w in seeds.items()
     ]
     lda = Lda(vocabulary=[], word_topics=np.zeros((0, 0), np.float32), topics=[])

@@ -5,7 +5,7 @@ input, reads one sentence at a time, and the small one reads sentences of one le
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from topicstars.reading.pieces import Floats, Ids, Pieces
 
 WEIGHTS: Final = Path(__file__).parent / "weights"
+_REMEMBERED_TOPICS: Final = 2_000
 
 
 class Chances(NamedTuple):
@@ -35,24 +36,32 @@ class Networks:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.pieces = Pieces(folder)
+        # Versions share most of their topics, and discovery asks for the same ones again and again.
+        self.topic_vector = lru_cache(_REMEMBERED_TOPICS)(self._topic_vector)
 
     def states(self, ids: Sequence[int]) -> Floats:
         """Give the large network's state for each piece of one text."""
         states: Floats = self._large.run(None, {"words": self.pieces.vectors(np.array(ids))})[0]
         return states
 
-    def topic_vector(self, words: Sequence[str]) -> Floats:
+    def _topic_vector(self, words: tuple[str, ...]) -> Floats:
         """Turn a topic's name and seeds into the vector that both networks are handed."""
         vector: Floats = self.states(self.pieces.of_topic(words)).mean(axis=0)
         return vector
 
     def read_small(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
         """Judge sentences of one length, given without their start and end marks."""
-        return Chances(*self._small.run(Chances._fields, {"ids": ids, "topics": topics, "match": match}))
+        return Chances(
+            *self._small.run(Chances._fields, {"ids": ids, "topics": topics, "match": match})
+        )
 
     def read_large(self, states: Floats, topics: Floats, match: Floats) -> Chances:
         """Judge one sentence from its states."""
-        inputs: dict[str, NDArray[np.float32]] = {"states": states[None], "topics": topics, "match": match}
+        inputs: dict[str, NDArray[np.float32]] = {
+            "states": states[None],
+            "topics": topics,
+            "match": match,
+        }
         return Chances(*self._heads.run(Chances._fields, inputs))
 
     @cached_property

@@ -47,7 +47,9 @@ class Pieces:
         for word in words:
             ids = self.bare([word])[0]
             sizes = [len(self._splitter.id_to_piece(each).strip("▁").encode()) for each in ids]
-            found += [each for each, size in zip(ids, sizes, strict=True) if size >= min(3, max(sizes))]
+            found += [
+                each for each, size in zip(ids, sizes, strict=True) if size >= min(3, max(sizes))
+            ]
         return found
 
     def vectors(self, ids: Ids) -> Floats:
@@ -58,7 +60,9 @@ class Pieces:
     def cosines(self, ids: Ids, others: Ids) -> Floats:
         """Compare rows. The sums are of small whole numbers, so they are exact in any order."""
         first, second = self._levels(ids), self._levels(others)
-        cosines: Floats = first @ second.T / np.outer(*(np.linalg.norm(rows, axis=1) for rows in (first, second)))
+        cosines: Floats = (
+            first @ second.T / np.outer(*(np.linalg.norm(rows, axis=1) for rows in (first, second)))
+        )
         return cosines
 
     def _levels(self, ids: Ids) -> Floats:

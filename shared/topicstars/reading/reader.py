@@ -59,7 +59,9 @@ class Reader:
     def _vector(self, words: Sequence[str]) -> Floats:
         parts = -(-len(words) // _WORDS_A_VECTOR)
         name, seeds = words[0], words[1:]
-        vectors = [self._networks.topic_vector([name, *seeds[part::parts]]) for part in range(parts)]
+        vectors = [
+            self._networks.topic_vector((name, *seeds[part::parts])) for part in range(parts)
+        ]
         mean: Floats = np.mean(vectors, axis=0)
         return mean
 

@@ -1,1 +1,1 @@
-"""Cleaning: from a review as typed to passages of plain words."""
+"""Cleaning in any language: from a review as typed or scraped to natural sentences."""

@@ -15,7 +15,7 @@ from topicstars.training.quality import assess
 from topicstars.training.sampling import sample_reviews
 
 MIN_REVIEWS: Final = 100
-"""The fewest reviews with English text from which topics are discovered, unless they are long."""
+"""The fewest reviews with readable text from which topics are discovered, unless they are long."""
 _MIN_PASSAGES: Final = 200
 _ASSESSED_REVIEWS: Final = 2_000
 
@@ -37,16 +37,20 @@ def train(
     progress("Sampling and cleaning reviews")
     sample = stages.clean(sample_reviews(reviews, options.sample_size))
     cleaned = [event for event in sample if not event["status"]]
+    if options.method == "paper":
+        from topicstars.paper.cleaning import clean_text
+
+        cleaned = [event for event in sample if not clean_text(event["review"]["text"]).status]
     passages = sum(len(event["passages"]) for event in cleaned)
     if not seeds and len(cleaned) < MIN_REVIEWS and passages < _MIN_PASSAGES:
         raise TooFewReviews(
-            f"finding topics needs at least {MIN_REVIEWS} reviews with English text, and there are "
+            f"finding topics needs at least {MIN_REVIEWS} readable reviews, and there are "
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"
         )
     if options.method == "paper":
         from topicstars.paper.training import fit
     else:
-        from topicstars.default.training import fit
+        from topicstars.training.default import fit
     model = fit(cleaned, seeds, options, previous, progress)
     if previous:
         model = replace(model, topics=carry_edits(model.topics, previous.topics))
@@ -55,5 +59,5 @@ def train(
 
 
 def provisional_model(topics: Seeds) -> Model:
-    """A model from seed words alone, which needs no reviews and no download."""
+    """A model from seed words alone, which needs no reviews."""
     return train([], topics)

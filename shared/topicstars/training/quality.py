@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from topicstars import stages
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.paper.words import stem
+from topicstars.text.words import words_of
 
 _TOP_WORDS: Final = 10
 
@@ -21,17 +21,17 @@ class Quality(NamedTuple):
 
 
 def assess(model: Model, reviews: Sequence[Review]) -> Quality:
-    cleaned = [event for event in stages.clean(reviews) if not event["status"]]
+    cleaned = [event for event in stages.clean(reviews, model) if not event["status"]]
     # Hiding a topic is the user's choice, and no fault of the model.
     unhidden = model.edited(show=model.names)
     passages = [p for event in stages.tag(cleaned, unhidden) for p in event["passages"]]
     users: dict[str, set[int]] = {}
     for number, event in enumerate(cleaned):
-        for word in " ".join(passage["words"] for passage in event["passages"]).split():
-            users.setdefault(stem(word), set()).add(number)
+        for word in words_of(" ".join(passage["words"] for passage in event["passages"])):
+            users.setdefault(word, set()).add(number)
     coherences = [
         _coherence(
-            [users.get(word) or users.get(stem(word)) for word in topic.words[:_TOP_WORDS]],
+            [users.get(word) for word in topic.words[:_TOP_WORDS]],
             len(cleaned),
         )
         for topic in model.topics

@@ -1,1 +1,0 @@
-"""The default method: MiniLM and LDA in training, word weights and a small network in use."""

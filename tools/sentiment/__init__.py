@@ -1,1 +1,0 @@
-"""The recipe for the word list, word vectors and sentiment network that the package ships."""
