@@ -49,8 +49,10 @@ def test_the_reference_has_every_setting_with_its_default(reference):
             assert rows[name].strip(" `").lower() == str(field.default).lower(), name
 
 
-def test_no_page_names_an_unknown_setting(pages):
-    for page, text in pages.items():
+def test_no_page_names_an_unknown_setting(root, pages):
+    # The changelog names those that were removed.
+    for page in pages.keys() - {root / "CHANGELOG.md"}:
+        text = pages[page]
         assert set(re.findall(r"TOPICSTARS_\w*[A-Z]\b", text)) <= variables(), page
 
 

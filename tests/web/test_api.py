@@ -71,6 +71,14 @@ def test_the_export_keeps_every_cell_as_text(site):
     assert (row["Host"], row["Location"]) == ("2", "")
 
 
+def test_a_big_integer_in_metadata_is_shown_exactly(site):
+    metadata = {"order": 10**30 + 1}
+    site.store([rated("big", "ledger", None, host=2) | {"metadata": metadata}])
+    site.wait_for_count(1, item="ledger")
+
+    assert str(metadata["order"]) in site.http.get("/api/reviews", params={"item": "ledger"}).text
+
+
 @pytest.mark.parametrize("name", [HOSTILE, "..", '{"$ne": null}', "$text", "a\nb\0"])
 def test_any_id_is_only_an_id(site, name):
     site.store([rated(name, name, None, host=5)])
