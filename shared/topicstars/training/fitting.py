@@ -48,7 +48,7 @@ def train(
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"
         )
     if options.method == "paper":
-        from topicstars.paper.training import fit
+        from topicstars.training.paper import fit
     else:
         from topicstars.training.default import fit
     model = fit(cleaned, seeds, options, previous, progress)
