@@ -3,11 +3,10 @@
 # The full image has a compiler, for platforms where a dependency has no wheel.
 FROM python:3.11-bookworm AS build
 RUN python -m venv /opt/topicstars
-ENV PATH=/opt/topicstars/bin:$PATH HF_HOME=/opt/topicstars/hub
+ENV PATH=/opt/topicstars/bin:$PATH
 COPY . /source
 RUN pip install --no-cache-dir --constraint /source/constraints.txt /source
-RUN python -c "from topicstars.default.encoder import download_encoder; download_encoder()" \
-    && python -m nltk.downloader --exit-on-error --dir /opt/topicstars/nltk_data \
+RUN python -m nltk.downloader --exit-on-error --dir /opt/topicstars/nltk_data \
         averaged_perceptron_tagger_eng punkt_tab stopwords \
     && chmod -R a+rX /opt/topicstars
 # NLTK's downloader exits with 0 even when it fails.
@@ -18,8 +17,6 @@ RUN useradd --uid 10001 --create-home topicstars \
     && install -d -o topicstars /var/cache/topicstars
 COPY --from=build /opt/topicstars /opt/topicstars
 ENV PATH=/opt/topicstars/bin:$PATH \
-    HF_HOME=/opt/topicstars/hub \
-    HF_HUB_OFFLINE=1 \
     TOPICSTARS_MODEL_CACHE=/var/cache/topicstars
 USER 10001
 WORKDIR /home/topicstars
