@@ -124,10 +124,8 @@ def test_lookalikes_are_left_whole(text):
 
 @cases(
     (
-        "The flat was close to the station and never\r\nfelt noisy, even when we slept near\r\n"
-        "Main Street.",
-        "The flat was close to the station and never felt noisy, even when we slept near ¦ "
-        "Main Street.",
+        "The flat was close to the station and never\r\nfelt noisy\r\nKind host",
+        "The flat was close to the station and never felt noisy ¦ Kind host",
     ),
     (
         "The flat was close to the station and never\nfelt noisy, even when we slept right beside\n"
@@ -158,6 +156,10 @@ def test_wrapped_lines_are_joined_and_real_ones_are_not(text, expected):
     ("Cons: None so far. Would buy again!", "Would buy again!"),
     ("Cons:\nn/a\n\nGreat stay", "Great stay"),
     ("+ cheap\n- loud\nBye", "Pros: cheap ¦ Cons: loud ¦ Bye"),
+    ("Cons:\n- noise\nThe host was kind.", "Cons: noise ¦ The host was kind."),
+    ("Cons: noise. I would stay again.", "Cons: noise. ¦ I would stay again."),
+    ("Cons:\nIt is loud.\nIt is dark.", "Cons: It is loud. ¦ Cons: It is dark."),
+    ("👍 Liked: bed 👎 Disliked: noise", "Pros: bed ¦ Cons: noise"),
     ("+ cheap - loud", "Pros: cheap ¦ Cons: loud"),
     ("Plus: price\nMinus: size", "Pros: price ¦ Cons: size"),
     ("Достоинства: цена Недостатки: нет Комментарий: беру", "Pros: цена ¦ беру"),
@@ -168,6 +170,7 @@ def test_items_under_a_heading_say_which_side_they_are_on(text, expected):
 
 
 @cases(
+    ("Loved it Food: 5 Service: 4", "Loved it ¦ Food: 5 ¦ Service: 4"),
     ("Meh. Food: 1 | Service: 5", "Meh. ¦ Food: 1 ¦ Service: 5"),
     ("Value for money 2/10, Rooms ★★☆☆☆", "Value for money: 1 ¦ Rooms: 2"),
     ("Food: 4.5/5 Decor: 3 stars\nWifi - 70/100", "Food: 5 ¦ Decor: 3 ¦ Wifi: 4"),
@@ -182,6 +185,7 @@ def test_subratings_are_put_out_of_five(text, expected):
     "text",
     [
         "Great bed Read more",
+        "Great bed\nAna, Manager at The Inn, responded to this review\nThank you!",
         "Great bed\nHelpful?\n3 people found this helpful.\nHelpful\nReport",
         "Reviewed in the United States on May 3, 2021\nVerified Purchase\nGreat bed",
         "Great bedDate of stay: May 2024",
@@ -313,7 +317,7 @@ def test_seeded_jumbles_give_sound_passages():
         ("a:", " "),
         ("<a ", "x="),
         *(("", unit) for unit in ("a", ".", "!", "a@", "http://", "<script", "★", "房", "a, 1/")),
-        ("Cons:", "a? "),
+        ("Cons:", "a long question? "),
     ],
     ids=ascii,
 )

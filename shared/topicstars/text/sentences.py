@@ -152,7 +152,9 @@ def _is_full_stop(text: str, at: int, following: str, spaced: bool) -> bool:
         if text[max(at - len(word) - 1, 0)] in "/:.,$" or len(word) > 2:
             return True
         return not (following.islower() or _GERMAN_ORDINAL.search(text, max(at - 8, 0), at))
-    is_initial = len(word) == 1 and word != word.swapcase() and text[at - 2 : at - 1] not in "'’/"
+    is_initial = (
+        len(word) == 1 and word != word.swapcase() and text[at - 2 : at - 1] not in ("'", "’", "/")
+    )
     if is_initial or lower == "st":
         next_word = _NEXT_WORD.match(text, at + 1 + spaced)
         return bool(spaced and next_word and _OPENER.fullmatch(next_word[0]))

@@ -14,8 +14,8 @@ _NO_ANSWER: Final = (
     r"|rien|aucune?|néant|sans (?:objet|commentaires?)|pas de commentaires?|niente|nulla|nessuno"
     r"|nessun commento|nenhuma?|sem comentários?|não se aplica|n\.?v\.?t|geen(?: commentaar)?|niets"
     r"|brak(?: komentarza)?|nic|nie dotyczy|нет|ничего|без комментариев|yok|yorum yok|tidak ada"
-    r"|không có|无|無|没有|暂无|(?:特に)?(?:なし|無し|ありません)|없음|없어요|없습니다|لا يوجد|لا شيء"
-    r"|لا تعليق|कुछ नहीं"
+    r"|không có|无|無|没有|暂无|(?:特に)?(?:なし|無し|ありません)|없음|없어요|없습니다"
+    r"|لا يوجد|لا شيء|لا تعليق|कुछ नहीं"
 )
 _PLACEHOLDER: Final = re.compile(_NO_ANSWER, re.IGNORECASE)
 _EMPTY_ITEM: Final = re.compile(

@@ -16,7 +16,7 @@ _SEPARATOR: Final = re.compile(r"[.:](?!\d)|[\ud800-\udfff]")
 
 
 def words_of(text: str) -> list[str]:
-    """The words and numbers, in lower case. ICU's dictionaries divide Chinese, Japanese and Thai."""
+    """The words and numbers, in lower case. ICU divides Chinese, Japanese and Thai."""
     words: list[str] = []
     for stretch in _STRETCH.findall(_SEPARATOR.sub(" ", text)):
         plain = unicodedata.normalize("NFKC", stretch).replace("İ", "i").replace("’", "'").lower()
