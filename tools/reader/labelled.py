@@ -56,7 +56,7 @@ def load(data: Path) -> list[Domain]:
         for text in (review, *texts.sentences(review))
     }
     originals |= {texts.fingerprint(line.text): line for each in research for line in each.lines}
-    relabelled = [_starred(path) for path in sorted(OURS.glob("labels/*.txt"))]
+    relabelled = [read_starred(path) for path in sorted(OURS.glob("labels/*.txt"))]
     done = {line.text for domain in relabelled for line in domain.lines}
     for domain in relabelled:
         for line in domain.lines:
@@ -67,10 +67,11 @@ def load(data: Path) -> list[Domain]:
     for domain in research:
         domain.lines = [line for line in domain.lines if texts.fingerprint(line.text) not in done]
     starred = [*sorted(OURS.glob("written/*.txt")), *sorted(data.glob("labelled/public/*.txt"))]
-    return [each for each in (*map(_starred, starred), *relabelled, *research) if each.lines]
+    return [each for each in (*map(read_starred, starred), *relabelled, *research) if each.lines]
 
 
-def _starred(path: Path) -> Domain:
+def read_starred(path: Path) -> Domain:
+    """Read a file of lines with stars."""
     head, body = path.read_text(encoding="utf-8").split("\n---\n", 1)
     domain = Domain(f"{path.parent.name}/{path.stem}", {}, [])
     for row in head.splitlines():

@@ -1,45 +1,87 @@
-"""Scores the exported networks on the domains that training leaves out."""
+"""Scores the shipped networks on the labelled domains that training leaves out.
 
+The recipe's `judged_from` and `unsure_from` are chosen from these tables.
+"""
+
+import random
 from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
 
+import click
 import numpy as np
 
+from tools.reader import labelled, texts
 from tools.reader.labelled import Domain
-from topicstars.reading.networks import Networks
+from topicstars.reading.judging import doubts, sentiments
+from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.reader import Reader
+from topicstars.reading.recipe import Recipe
+from topicstars.training.catalogue import common_subjects
 
 SEEDS = 4
+FIGURES = ("topic", "opinion", "complaint")
 
 
-def reader_of(networks: Networks, domain: Domain) -> Reader:
+@click.command()
+@click.option("--data", type=Path, required=True)
+def main(data: Path) -> None:
+    """Print F1 by threshold for each network, and for the two together."""
+    domains = [domain for domain in labelled.load(data) if domain.name in labelled.HELD_OUT]
+    readers = [(reader_of(domain), [line.text for line in domain.lines]) for domain in domains]
+    small = [reader.skim(sentences) for reader, sentences in readers]
+    large = [reader.study(sentences) for reader, sentences in readers]
+    for name, chances in (("small", small), ("large", large)):
+        for judged_from in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6):
+            click.echo(f"{name}, judged from {judged_from}: {scores(domains, chances, judged_from)}")
+    sample, sample_doubts = _albany_doubts(data)
+    for unsure_from in (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
+        chances = [together(*both, doubts(both[0]) >= unsure_from) for both in zip(small, large, strict=True)]
+        share = np.average(sample_doubts >= unsure_from, weights=list(map(len, sample)))
+        figures = scores(domains, chances, Recipe.judged_from)
+        click.echo(f"unsure from {unsure_from}, {share:.1%} of Albany: {figures}")
+
+
+def reader_of(domain: Domain) -> Reader:
     """Hand the networks a domain's topics as a user might: a name and a few English seeds."""
-    return Reader(
-        networks,
-        [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()],
+    return Reader(shipped(), [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()])
+
+
+def together(small: Chances, large: Chances, unsure: np.ndarray) -> Chances:
+    """Take the large network's rows where the small one is unsure."""
+    return Chances(*(np.where(unsure, second.T, first.T).T for first, second in zip(small, large, strict=True)))
+
+
+def scores(domains: Iterable[Domain], chances: Iterable[Chances], judged_from: float) -> str:
+    """Give the three F1 scores, for real English sentences and for written ones in other languages."""
+    counts = {"public": Counter[str](), "written": Counter[str]()}
+    for domain, found in zip(domains, chances, strict=True):
+        stars = np.floor(3.5 + 2 * sentiments(found.stars)) * (found.presence >= judged_from)
+        counts[domain.name.split("/")[0]] += _tally(domain, stars)
+    return "; ".join(
+        f"{group} " + " ".join(f"{2 * tally[name] / tally[f'all {name}']:.3f}" for name in FIGURES)
+        for group, tally in counts.items()
     )
 
 
-def tally(domain: Domain, judged: np.ndarray, stars: np.ndarray) -> Counter[str]:
-    """Count the opinions that were found, wanted, and both."""
-    wanted = np.array(
-        [[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines]
-    )
-    right = judged & (wanted > 0) & (np.sign(stars - 3) == np.sign(wanted - 3))
-    complaint = (wanted > 0) & (wanted < 3)
-    counts = {
-        "topic": (judged & (wanted > 0), judged, wanted > 0),
-        "opinion": (right, judged, wanted > 0),
-        "complaint": (right & complaint, judged & (stars < 3), complaint),
-    }
-    return Counter(
-        {f"{name} both": both.sum() for name, (both, _, _) in counts.items()}
-        | {f"{name} all": found.sum() + gold.sum() for name, (_, found, gold) in counts.items()}
-    )
+def _tally(domain: Domain, stars: np.ndarray) -> Counter[str]:
+    """Count the opinions that are both found and wanted, and all that are either."""
+    wanted = np.array([[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines])
+    both = (stars > 0) & (wanted > 0)
+    right = both & (np.sign(stars - 3) == np.sign(wanted - 3))
+    every = np.count_nonzero([stars, wanted])
+    complaints = np.isin([stars, wanted], (1, 2)).sum()
+    hits = dict(zip(FIGURES, (both.sum(), right.sum(), (right & (wanted < 3)).sum()), strict=True))
+    return Counter(hits | {"all topic": every, "all opinion": every, "all complaint": complaints})
 
 
-def f1_scores(counts: Counter[str]) -> str:
-    """Put tallies in words."""
-    return "  ".join(
-        f"{n} {2 * counts[f'{n} both'] / counts[f'{n} all']:.3f}"
-        for n in ("topic", "opinion", "complaint")
-    )
+def _albany_doubts(data: Path) -> tuple[list[str], np.ndarray]:
+    """The share of this text that is in doubt decides the speed."""
+    reviews = random.Random(0).sample(texts.reviews(data, "albany"), 2_000)
+    sample = [sentence for review in reviews for sentence in texts.sentences(review)]
+    topics = [subject.words for subject in common_subjects("en") if "stay" in subject.kinds][:15]
+    return sample, doubts(Reader(shipped(), topics).skim(sample))
+
+
+if __name__ == "__main__":
+    main()
