@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Final, Self
+from typing import Any, Final, Self, get_args
 
 import numpy as np
 import orjson
@@ -17,7 +17,7 @@ from topicstars.atomic import replacing
 from topicstars.errors import InvalidModel
 from topicstars.manifest import read_manifest
 from topicstars.method import Effort, Method, MethodName
-from topicstars.reading.recipe import Recipe, upgraded_recipe
+from topicstars.reading.recipe import Recipe, current_recipe
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic, edit_topics, reported_ids
 
@@ -122,14 +122,15 @@ class Model:
 
     def _upgraded(self) -> Self:
         """Keep the topics for today's reader. Its ratings differ, so the version does too."""
-        if self.method == "paper" or not (
-            recipe := upgraded_recipe(self.topics, self.data, self.cleaning)
-        ):
+        if self.method == "paper":
             return self
+        data = asdict(current_recipe(self.topics, self.data, self.cleaning))
         settings = {"effort": "balanced", **self.settings}
-        return replace(
-            self, cleaning=CLEANING, arrays={}, data=asdict(recipe), settings=settings, quality={}
-        )
+        if settings["effort"] not in get_args(Effort):
+            raise InvalidModel("the model file is damaged: its effort is unknown")
+        if (data, CLEANING, settings) == (self.data, self.cleaning, self.settings):
+            return self
+        return replace(self, cleaning=CLEANING, arrays={}, data=data, settings=settings, quality={})
 
     def _contents(self) -> dict[str, NDArray[Any]]:
         manifest = {

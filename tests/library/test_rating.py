@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.library.test_cleaning import reviews
+from tests.library.test_cleaning import LAYOUT, MARKUP, PROSE, texts
 from topicstars import rate, stages, train
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.recipe import Recipe
@@ -28,7 +28,9 @@ def test_each_topic_gets_its_own_stars_and_the_words_that_earned_them(rated):
     assert "host" not in stars
     fact, judging = event["passages"]
     assert (fact["sentiment"], fact["opinions"]) == (0, [])
-    assert event["text"][judging["start"] : judging["end"]] == "Great location but a filthy bathroom."
+    assert (
+        event["text"][judging["start"] : judging["end"]] == "Great location but a filthy bathroom."
+    )
     felt = {opinion["topic"]: opinion["sentiment"] for opinion in judging["opinions"]}
     assert felt["cleanliness"] < 0 < felt["location"]
 
@@ -155,7 +157,7 @@ def test_a_result_is_the_same_to_the_last_digit_in_any_batch(sample_reviews, sam
 
 
 @settings(max_examples=30)
-@given(st.lists(reviews, max_size=5))
-def test_odd_text_does_not_depend_on_its_batch_either(sample_model, texts):
-    alone = [event for text in texts for event in rate([text], sample_model)]
-    assert without_order(rate(texts, sample_model)) == without_order(alone)
+@given(st.lists(texts(st.sampled_from(PROSE + MARKUP + LAYOUT)), max_size=5))
+def test_odd_text_does_not_depend_on_its_batch_either(sample_model, odd):
+    alone = [event for text in odd for event in rate([text], sample_model)]
+    assert without_order(rate(odd, sample_model)) == without_order(alone)

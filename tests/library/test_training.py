@@ -1,13 +1,13 @@
 import random
 
 import pytest
-from topicstars.default.boilerplate import find_footers
-from topicstars.text.passages import split_passages
 
 from tests.conftest import SAMPLE_TOPICS
 from tools.measure.data import read_records
 from topicstars import TrainingOptions, stages, train
-from topicstars.errors import MissingResource, TooFewReviews
+from topicstars.errors import TooFewReviews
+from topicstars.text.cleaning import clean_text
+from topicstars.training.boilerplate import find_footers
 from topicstars.training.fitting import train as train_on_parsed
 from topicstars.training.sampling import sample_reviews as choose
 
@@ -23,10 +23,11 @@ def test_a_few_hundred_reviews_give_topics_that_a_host_would_recognise(found_mod
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("airbnb-albany.csv.gz", {"location", "cleanliness", "host", "amenities", "value"}),
+        ("airbnb-albany.csv.gz", {"location", "cleanliness", "host", "bed"}),
         ("airbnb-boston-1k.csv", {"location", "cleanliness", "host", "bathroom"}),
-        ("exports/google-play.csv", {"transaction", "account"}),
+        ("exports/google-play.csv", {"customer_support"}),
         ("exports/yelp.json", {"food"}),
+        ("streams/netflix.csv.gz", {"price", "ads", "login"}),
     ],
 )
 def test_real_reviews_give_the_topics_that_they_are_about(shared_data, name, expected):
@@ -67,9 +68,44 @@ def test_too_few_reviews_are_told_how_many_are_needed():
         train(["Lovely room."] * 30 + [""] * 100)
 
 
-def test_an_encoder_folder_that_lacks_its_files_is_named(sample_reviews, tmp_path):
-    with pytest.raises(MissingResource, match=r"lacks tokenizer\.json"):
-        train_on_parsed(sample_reviews, options=TrainingOptions(encoder=tmp_path))
+def test_a_given_topics_words_stay_on_its_subject(sample_model):
+    words = {topic.id: set(topic.words) for topic in sample_model.topics}
+    assert {"clean", "dirty"} <= words["cleanliness"]
+    assert words["cleanliness"].isdisjoint({"host", "location", "price", "the", "was"})
+
+
+def reviews_of(subjects, verdicts, joiner=" "):
+    chance = random.Random(0)
+    return [
+        joiner.join(subject + chance.choice(verdicts) for subject in chance.sample(subjects, 2))
+        for _ in range(200)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("subjects", "verdicts", "names"),
+    [
+        (
+            ["La comida ", "La ubicación ", "La limpieza "],
+            ["es excelente.", "es muy mala.", "nos pareció muy buena.", "era horrible."],
+            {"food": "Comida", "location": "Ubicación", "cleanliness": "Limpieza"},
+        ),
+        (
+            ["这个电池", "这个屏幕", "这个价格"],
+            ["非常好。", "太差了。", "让人很满意。", "真的不行。"],
+            {"battery": "电池", "screen": "屏幕", "price": "价格"},
+        ),
+    ],
+)
+def test_topics_are_found_and_named_in_the_reviews_language(subjects, verdicts, names):
+    assert train(reviews_of(subjects, verdicts)).names == names
+
+
+def test_a_subject_that_no_catalogue_lists_is_found():
+    subjects = ["The price was ", "The delivery was ", "The handle was ", "The lid was "]
+    subjects += [f"Day {n} was " for n in range(12)]
+    model = train(reviews_of(subjects, ["great.", "awful.", "excellent.", "disappointing."]))
+    assert {"Price", "Delivery", "Lid"} <= set(model.names.values())
 
 
 def test_a_sample_is_bounded_and_does_not_depend_on_the_order(sample_reviews):
@@ -89,7 +125,7 @@ def test_a_sample_is_bounded_and_does_not_depend_on_the_order(sample_reviews):
 )
 def test_a_sites_footer_is_told_from_a_common_verdict(sample_reviews, ending, one_in, is_footer):
     texts = [f"{r['text']}\n{ending * (n % one_in == 0)}" for n, r in enumerate(sample_reviews)]
-    assert bool(find_footers(list(map(split_passages, texts)))) == is_footer
+    assert bool(find_footers([clean_text(text).passages for text in texts])) == is_footer
 
 
 def test_a_footer_is_neither_tagged_nor_scored(sample_reviews, rated):

@@ -26,17 +26,27 @@ def main(data: Path) -> None:
         batch = [method.clean(originals[line.text]).passages for line in domain.lines]
         reviews += zip(domain.lines, method.score(method.tag(batch)), strict=True)
     results = []
-    for complaint_weight, tone_weight in product((0, 0.2, 0.4, 0.6, 0.8, 1, 1.4), (0, 0.2, 0.4, 0.7, 1, 1.5)):
-        recipe = replace(Recipe(words={}), complaint_weight=complaint_weight, tone_weight=tone_weight)
+    for complaint_weight, tone_weight in product(
+        (0, 0.2, 0.4, 0.6, 0.8, 1, 1.4), (0, 0.2, 0.4, 0.7, 1, 1.5)
+    ):
+        recipe = replace(
+            Recipe(words={}), complaint_weight=complaint_weight, tone_weight=tone_weight
+        )
         by_topic, overall = [], []
         for line, passages in reviews:
             verdict = rate_passages(passages, recipe)
-            by_topic += [abs(t.score - line.stars[t.topic][0]) for t in verdict.topics if t.topic in line.stars]
+            by_topic += [
+                abs(t.score - line.stars[t.topic][0])
+                for t in verdict.topics
+                if t.topic in line.stars
+            ]
             if verdict.overall and line.overall[0]:
                 overall.append(abs(verdict.overall - line.overall[0]))
         results.append((fmean(by_topic), fmean(overall), complaint_weight, tone_weight))
     for row in sorted(results, reverse=True):
-        click.echo("topics {:.3f}, overall {:.3f}: complaint weight {}, tone weight {}".format(*row))
+        click.echo(
+            "topics {:.3f}, overall {:.3f}: complaint weight {}, tone weight {}".format(*row)
+        )
 
 
 if __name__ == "__main__":

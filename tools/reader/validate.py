@@ -33,10 +33,15 @@ def main(data: Path) -> None:
     large = [reader.study(sentences) for reader, sentences in readers]
     for name, chances in (("small", small), ("large", large)):
         for judged_from in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6):
-            click.echo(f"{name}, judged from {judged_from}: {scores(domains, chances, judged_from)}")
+            click.echo(
+                f"{name}, judged from {judged_from}: {scores(domains, chances, judged_from)}"
+            )
     sample, sample_doubts = _albany_doubts(data)
     for unsure_from in (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
-        chances = [together(*both, doubts(both[0]) >= unsure_from) for both in zip(small, large, strict=True)]
+        chances = [
+            together(*both, doubts(both[0]) >= unsure_from)
+            for both in zip(small, large, strict=True)
+        ]
         share = np.average(sample_doubts >= unsure_from, weights=list(map(len, sample)))
         figures = scores(domains, chances, Recipe.judged_from)
         click.echo(f"unsure from {unsure_from}, {share:.1%} of Albany: {figures}")
@@ -44,12 +49,17 @@ def main(data: Path) -> None:
 
 def reader_of(domain: Domain) -> Reader:
     """Hand the networks a domain's topics as a user might: a name and a few English seeds."""
-    return Reader(shipped(), [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()])
+    return Reader(
+        shipped(),
+        [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()],
+    )
 
 
 def together(small: Chances, large: Chances, unsure: np.ndarray) -> Chances:
     """Take the large network's rows where the small one is unsure."""
-    return Chances(*(np.where(unsure, second.T, first.T).T for first, second in zip(small, large, strict=True)))
+    return Chances(
+        *(np.where(unsure, second.T, first.T).T for first, second in zip(small, large, strict=True))
+    )
 
 
 def scores(domains: Iterable[Domain], chances: Iterable[Chances], judged_from: float) -> str:
@@ -66,7 +76,9 @@ def scores(domains: Iterable[Domain], chances: Iterable[Chances], judged_from: f
 
 def _tally(domain: Domain, stars: np.ndarray) -> Counter[str]:
     """Count the opinions that are both found and wanted, and all that are either."""
-    wanted = np.array([[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines])
+    wanted = np.array(
+        [[line.stars.get(topic, (0,))[0] for topic in domain.topics] for line in domain.lines]
+    )
     both = (stars > 0) & (wanted > 0)
     right = both & (np.sign(stars - 3) == np.sign(wanted - 3))
     every = np.count_nonzero([stars, wanted])

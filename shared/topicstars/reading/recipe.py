@@ -6,16 +6,21 @@ must change READER, CLEANING or a value here: a model then opens as a new versio
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
+from pydantic import Field, TypeAdapter, ValidationError
+
+from topicstars.errors import InvalidModel
 from topicstars.seeds import unwanted_seeds, wanted_seeds
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
 READER: Final = "provisional"
-"""Starts the SHA-256 of the weights and of the golden outputs' version, as a test checks."""
+"""The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 _FORMAT_1_WORDS: Final = 8
+
+_Setting = Annotated[float, Field(ge=0, le=10)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,14 +32,17 @@ class Recipe:
     footers: Sequence[str] = field(default_factory=list)
     """Fingerprints of the sentences that a site adds to its reviews."""
     reader: str = READER
-    judged_from: float = 0.4
+    judged_from: _Setting = 0.4
     """The chance from which a passage counts as judging a topic."""
-    unsure_from: float = 0.5
+    unsure_from: _Setting = 0.5
     """The doubt from which the balanced effort asks the large network."""
-    complaint_weight: float = 0.5
+    complaint_weight: _Setting = 0.5
     """How much more a complaint counts than praise, as the exponent of their ratio."""
-    tone_weight: float = 0.3
+    tone_weight: _Setting = 0.3
     """How many mentions of a topic the rest of the review counts as."""
+
+
+_RECIPE: Final = TypeAdapter(Recipe)
 
 
 def words_of_given(topic: Topic) -> list[str]:
@@ -47,25 +55,27 @@ def decoys(topics: Sequence[Topic]) -> dict[str, list[str]]:
     return {topic.id: words for topic in topics if (words := unwanted_seeds(topic.seeds))}
 
 
-def upgraded_recipe(
-    topics: Sequence[Topic], data: Mapping[str, Any], cleaning: str
-) -> Recipe | None:
-    """Give today's recipe for a model's topics, or None if the model has it already."""
-    if "reader" in data:
-        return (
-            None
-            if (data["reader"], cleaning) == (READER, CLEANING)
-            else Recipe(words=data["words"])
+def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: str) -> Recipe:
+    """Give a model's recipe or, if it was made for another reader, today's for the same topics.
+
+    Raises InvalidModel.
+    """
+    try:
+        recipe = _RECIPE.validate_python(
+            data if "reader" in data else _from_format_1(topics, data), extra="forbid"
         )
-    # Format 1 pinned each discovered topic down by its anchors.
-    return Recipe(
-        words={
-            topic.id: words_of_given(topic)
-            if topic.seeds
-            else [
-                word.replace("_", " ")
-                for word in [topic.id, *data["anchors"][topic.id][:_FORMAT_1_WORDS]]
-            ]
-            for topic in topics
-        }
-    )
+    except (ValidationError, KeyError, TypeError):
+        raise InvalidModel("the model file is damaged: its recipe is malformed") from None
+    if not topics or not all(recipe.words.get(topic.id) for topic in topics):
+        raise InvalidModel("the model file is damaged: it lacks a topic's words")
+    return recipe if (recipe.reader, cleaning) == (READER, CLEANING) else Recipe(words=recipe.words)
+
+
+def _from_format_1(topics: Sequence[Topic], data: Mapping[str, Any]) -> dict[str, object]:
+    """Format 1 pinned each discovered topic down by its anchors."""
+    words = {topic.id: words_of_given(topic) for topic in topics if topic.seeds}
+    for topic in topics:
+        if not topic.seeds:
+            anchors = [topic.id, *data["anchors"][topic.id][:_FORMAT_1_WORDS]]
+            words[topic.id] = [str(word).replace("_", " ") for word in anchors]
+    return {"words": words}

@@ -36,21 +36,21 @@ def train(
     seeds = check_seeds(topics.items()) if topics else {}
     progress("Sampling and cleaning reviews")
     sample = stages.clean(sample_reviews(reviews, options.sample_size))
-    cleaned = [event for event in sample if not event["status"]]
     if options.method == "paper":
         from topicstars.paper.cleaning import clean_text
+        from topicstars.training.paper import fit
 
         cleaned = [event for event in sample if not clean_text(event["review"]["text"]).status]
+    else:
+        from topicstars.training.default import fit
+
+        cleaned = [event for event in sample if not event["status"]]
     passages = sum(len(event["passages"]) for event in cleaned)
     if not seeds and len(cleaned) < MIN_REVIEWS and passages < _MIN_PASSAGES:
         raise TooFewReviews(
             f"finding topics needs at least {MIN_REVIEWS} readable reviews, and there are "
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"
         )
-    if options.method == "paper":
-        from topicstars.training.paper import fit
-    else:
-        from topicstars.training.default import fit
     model = fit(cleaned, seeds, options, previous, progress)
     if previous:
         model = replace(model, topics=carry_edits(model.topics, previous.topics))
