@@ -4,7 +4,7 @@ TopicstarsError
 ├── InvalidReview      one record is malformed, mistyped or over a limit
 ├── InvalidTopics      a topics file, rename or merge makes no sense
 ├── InvalidModel       a model file is damaged, or comes from a later release
-├── MissingResource    an encoder, word vectors or NLTK's data are not at hand
+├── MissingResource    word vectors or NLTK's data are not at hand
 └── TooFewReviews      there is not enough text to discover topics
 """
 

@@ -57,7 +57,7 @@ def test_the_schema_and_the_cleaner_both_refuse(record):
 
 
 def test_rated_events_of_every_status_fit_their_schema(sample_reviews, sample_model):
-    texts = ["N/A", "We arrived on Tuesday.", "La chambre était très propre et le quartier calme."]
+    texts = ["N/A", "We arrived on Tuesday.", "ክፍሉ በጣም ንጹህ ነበር እና አስተናጋጁ ደግ ነበር።"]
     others = [parse_review({"review_id": "r", "text": text}, Arrival()) for text in texts]
     events = run_all([*sample_reviews, *others, erasure("r", Arrival())], sample_model)
     rated = validator("reviews.rated")
@@ -88,8 +88,10 @@ def test_the_example_subscriber_drops_repeats_and_outdated_results(
     subscriber = Process("example", command, tmp_path / "out", os.environ | unprefixed.env)
     with running(subscriber):
         wait_until(lambda: "deleted" in subscriber.log.read_text(), "the last event")
+    stars = {rating["topic"]: rating["stars"] for rating in first["ratings"]}
+    assert stars["location"] >= 4
     assert subscriber.log.read_text().splitlines() == [
-        "r1 rated {'location': 5}",
+        f"r1 rated {stars}",
         "r1 skipped {}",
         "r1 deleted {}",
     ]

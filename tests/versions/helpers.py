@@ -68,6 +68,12 @@ def review(review_id, text="The room was clean.", offset=0, **fields):
     return parse_review({"review_id": review_id, "text": text, **fields}, Arrival(offset=offset))
 
 
+def failing(folder):
+    """Settings with which training fails, and names `bad.bin`."""
+    (folder / "bad.bin").write_text("no word vectors")
+    return {"method": "paper", "vectors": folder / "bad.bin"}
+
+
 def raw(reviews, prefix=""):
     return [{"review_id": prefix + r["review_id"], "text": r["text"]} for r in reviews]
 

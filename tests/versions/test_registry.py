@@ -1,5 +1,6 @@
 import asyncio
 
+import bson
 import orjson
 import pytest
 
@@ -119,6 +120,27 @@ def test_the_model_setting_applies_when_it_changes_and_not_at_each_restart(site)
     assert restart(FIRST) == (SECOND.version, "setting")
     assert restart(None) == (SECOND.version, None)
     assert restart(FIRST) == (FIRST.version, "setting")
+
+
+def test_a_new_effort_serves_at_once_and_keeps_edits_and_holds(site):
+    def restart(effort):
+        site.registry(lambda registry: apply_settings(registry, FIRST, None, effort))
+        return site.active()["version"], site.active()["hold"]
+
+    assert restart("fast") == (FIRST.with_effort("fast").version, "setting")
+    site.models("rename", "room", "Bedroom")
+    assert restart("full") == (SECOND.with_effort("full").version, "setting")
+    assert "effort full" in site.models("show")
+    assert [line.split()[5] for line in site.models("list").splitlines()[1:3]] == ["full", "fast"]
+
+    site.models("activate", FIRST.version)
+    assert restart("full") == restart(None) == (FIRST.version, "rollback")
+
+
+def test_a_version_costs_the_database_kilobytes(site, sample_model):
+    site.activate(sample_model)
+    stored = [site.database[name].find() for name in site.database.list_collection_names()]
+    assert sum(len(bson.encode(document)) for found in stored for document in found) < 20_000
 
 
 def test_a_provisional_model_follows_the_topics_file_but_never_replaces_a_trained_one(

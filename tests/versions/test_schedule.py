@@ -12,6 +12,7 @@ VERSION = {
     "method": "paper",
     "created_at": NOW - 3 * DAY,
     "training_size": 400,
+    "settings": {},
     "topics": [{"id": "room", "seeds": ["room"]}, {"id": "pool", "seeds": []}],
 }
 
@@ -46,3 +47,10 @@ def test_other_topics_or_another_method_are_due_at_once():
     assert next_training(plan(checked_at=NOW, seeds={"bed": ["bed"]}), DAY) == (NOW, 0)
     assert next_training(plan(checked_at=NOW, method="default"), DAY) == (NOW, 0)
     assert next_training(plan(checked_at=NOW, discover=False), DAY) == (NOW, 0)
+
+
+def test_another_effort_is_due_at_once_unless_the_method_has_none():
+    version = VERSION | {"method": "default", "settings": {"effort": "fast"}}
+    assert next_training(plan(version, NOW), DAY)[0] > NOW
+    assert next_training(plan(version, NOW, effort="balanced"), DAY) == (NOW, 0)
+    assert next_training(plan(checked_at=NOW, effort="full"), DAY)[0] > NOW

@@ -197,7 +197,7 @@ def test_no_text_follows_an_erasure_that_overtakes_a_rerating(site, subscriber, 
 def test_a_misshapen_event_on_the_public_topic_is_not_stored(site, subscriber):
     publish(site.kafka, [{"review_id": "good", "text": "A lovely room."}])
     event = subscriber.wait_for("good")
-    huge = [{"start": 2**63, "end": 0, "topics": [], "sentiment": 0.0}]
+    huge = [{"start": 2**63, "end": 0, "topics": [], "sentiment": 0.0, "opinions": []}]
     faults = [{"ratings": "five"}, {"passages": huge}, {"schema": 2}] * 10
     publish(site.kafka, [event | {"review_id": "bad"} | f for f in faults], site.topics.rated)
     site.drain()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.versions.helpers import EAGER, raw
+from tests.versions.helpers import EAGER, failing, raw
 from tools.harness.clients import publish
 from tools.harness.waiting import wait_until
 from topicstars.training.fitting import MIN_REVIEWS
@@ -88,9 +88,9 @@ def test_sigterm_ends_a_training_at_once_and_frees_the_lease(site, sample_review
 
 def test_a_single_run_that_fails_says_why_and_exits_with_1(site, sample_reviews, tmp_path):
     site.save(sample_reviews)
-    result = site.run("worker", "trainer", "--once", **EAGER, encoder=tmp_path)
+    result = site.run("worker", "trainer", "--once", **EAGER, **failing(tmp_path))
     assert result.returncode == 1
-    assert site.wait_for_status(str(tmp_path))["state"] == "failed"
+    assert site.wait_for_status("bad.bin")["state"] == "failed"
 
 
 def test_a_bad_model_setting_gets_one_line(site, tmp_path):

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from tests.versions.helpers import about_the_pool, review
+from tests.versions.helpers import about_the_pool, failing, review
 from topicstars import stages
 from topicstars_services.store.registry import Registry
+from topicstars_services.versions.choosing import apply_settings
 from topicstars_services.versions.settings import TrainerSettings
 from topicstars_services.versions.training import Superseded, Training
 
@@ -68,16 +68,26 @@ def test_a_new_subject_gets_a_new_id_while_ids_renames_and_merges_last(site, sam
     assert hidden in model.names.keys() - model.reported_as.keys()
 
 
-def test_a_scrambled_version_is_recorded_and_not_activated(trained_site, sample_model):
-    chance = np.random.default_rng(0)
-    arrays = {name: chance.permutation(array) for name, array in sample_model.arrays.items()}
-    scrambled = replace(sample_model, arrays=arrays)
+def test_what_a_topic_is_not_and_the_effort_last_through_retraining(site, sample_reviews):
+    seeds = {"room": ["room", "bed", "-bathroom"]}
+    site.save(sample_reviews)
+    site.registry(lambda registry: apply_settings(registry, None, seeds, "fast"))
+    assert train(site)["outcome"] == "activated"
 
-    assert offer(trained_site, scrambled).outcome == "refused"
+    model = site.active_model()
+    assert model.training_size
+    assert (model.topics[0].seeds, model.settings["effort"]) == (tuple(seeds["room"]), "fast")
+    shown = site.models("show")
+    assert "(not bathroom)" in shown
+    assert "-bathroom" not in shown
+
+
+def test_a_broken_version_is_recorded_and_not_activated(trained_site, sample_model):
+    broken = replace(sample_model, data={**sample_model.data, "judged_from": 2})
+
+    assert offer(trained_site, broken).outcome == "refused"
     assert trained_site.active()["version"] == sample_model.version
-    [line] = [
-        line for line in trained_site.models("list").splitlines() if scrambled.version in line
-    ]
+    [line] = [line for line in trained_site.models("list").splitlines() if broken.version in line]
     assert "not activated: worse: coherence" in line
 
 
@@ -89,9 +99,9 @@ def test_a_version_as_good_is_activated(trained_site, as_good):
 def test_a_failed_run_is_recorded_and_leaves_the_active_version(
     trained_site, sample_model, tmp_path
 ):
-    assert train(trained_site, encoder=tmp_path)["outcome"] == "failed"
+    assert train(trained_site, **failing(tmp_path))["outcome"] == "failed"
     assert trained_site.active()["version"] == sample_model.version
-    assert str(tmp_path) in trained_site.models("list").partition("Training failed at")[2]
+    assert "bad.bin" in trained_site.models("list").partition("Training failed at")[2]
 
 
 def test_a_rollback_holds_against_new_versions_until_lifted(trained_site, sample_model, as_good):

@@ -23,8 +23,10 @@ def rated(review_id=None, item="flat", day="2025-01-15", *, version="v1", says=N
     for topic, value in stars.items():
         words = (says or {}).get(topic, f"The {topic} was {'awful' if value <= 2 else 'lovely'}.")
         start, text = len(text), f"{text}{words} "
+        felt = {"sentiment": (value - 3) / 2}
+        opinions = [{"topic": topic, **felt}]
         passages.append(
-            {"start": start, "end": len(text) - 1, "topics": [topic], "sentiment": (value - 3) / 2}
+            {"start": start, "end": len(text) - 1, "topics": [topic], **felt, "opinions": opinions}
         )
     return {
         "schema": 1,

@@ -8,6 +8,8 @@ from tests.web.events import TOPICS, corpus_of, erased, overview_of, rated
 from topicstars.topic import edit_topics
 from topicstars_services.web.figures.profiles import PeriodChoice, item_profile
 from topicstars_services.web.figures.ranking import ItemQuery, list_items
+from topicstars_services.web.highlights import stretches
+from topicstars_services.web.topics import list_topics
 
 RATINGS = st.dictionaries(st.sampled_from([topic.id for topic in TOPICS]), st.integers(1, 5))
 
@@ -72,6 +74,29 @@ def test_merged_topics_count_a_review_once_and_hidden_ones_not_at_all():
     assert distributions(overview_of(events, topics)) == {"host": [1, 0, 0, 1, 0]}
     assert [(r["name"], r["stars"], r["mixed"]) for r in review["ratings"]] == [("Stay", 4, True)]
     assert [passage["topics"] for passage in review["passages"]] == [["host"], ["host"], []]
+    assert [passage["opinions"] for passage in review["passages"]] == [
+        [{"topic": "host", "sentiment": 1}],
+        [{"topic": "host", "sentiment": -0.5}],
+        [],
+    ]
+
+
+def test_one_sentence_is_praise_for_one_topic_and_a_complaint_of_another():
+    event = rated("both", location=5, cleanliness=1)
+    opinions = [opinion for passage in event["passages"] for opinion in passage["opinions"]]
+    sentence = {"start": 0, "end": len(event["text"]), "sentiment": 0.1, "opinions": opinions}
+    event["passages"] = [sentence | {"topics": ["location", "cleanliness"]}]
+    corpus = corpus_of([event])
+
+    opinions = {entry.topic.id: entry.opinion for entry in asyncio.run(list_topics(corpus))}
+    [tags] = [stretch.tags for stretch in stretches(event, corpus.catalogue) if stretch.tags]
+
+    assert [quote.sentiment for quote in opinions["location"].praise] == [1]
+    assert [quote.sentiment for quote in opinions["cleanliness"].complaints] == [-1]
+    assert [(tag.subject.id, tag.sentiment) for tag in tags] == [
+        ("location", 1),
+        ("cleanliness", -1),
+    ]
 
 
 def test_a_few_reviews_never_top_a_ranking():

@@ -20,15 +20,17 @@ def test_changes_between_versions_are_named():
     ]
 
 
-def test_a_rename_keeps_the_yardstick_but_a_merge_or_retraining_does_not():
+def test_a_rename_keeps_the_yardstick_but_a_merge_an_effort_or_retraining_does_not():
     renamed = edit_topics(TOPICS, {"host": "Staff"}, {}, set(), set())
     merged = edit_topics(renamed, {}, {"cleanliness": "host"}, set(), set())
     versions = {
         name: {"_id": name, "origin": origin, "parent": parent, "topics": [*map(asdict, topics)]}
+        | {"settings": {"effort": "fast" if name == "faster" else "balanced"}}
         for name, origin, parent, topics in [
             ("first", "trained", None, TOPICS),
             ("renamed", "edited", "first", renamed),
             ("merged", "edited", "renamed", merged),
+            ("faster", "edited", "renamed", renamed),
             ("retrained", "trained", "first", TOPICS),
         ]
     }
@@ -36,4 +38,4 @@ def test_a_rename_keeps_the_yardstick_but_a_merge_or_retraining_does_not():
     found = yardsticks(versions)
 
     assert found["first"] == found["renamed"]
-    assert len(set(found.values())) == 3
+    assert len(set(found.values())) == 4

@@ -19,7 +19,7 @@ _STATUSES: Final = {
     "rated": "rated",
     "no_opinion": "with no opinion",
     "skipped": "skipped",
-    "unsupported_language": "not in English",
+    "unsupported_language": "in a language that is not read",
     "deleted": "deleted",
 }
 
@@ -63,7 +63,7 @@ class Summary:
             mentions = stars.total()
             table.add_row(
                 Text(_label(topic)),
-                Text(", ".join((topic.words or topic.seeds)[:_TOP_WORDS])),
+                Text(", ".join(topic.words[:_TOP_WORDS])),
                 f"{mentions:,}",
                 f"{sum(n * count for n, count in stars.items()) / mentions:.2f}"
                 if mentions

@@ -8,10 +8,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
-from typing import Final, NoReturn
+from typing import Final, NoReturn, get_args
 
 import click
 from platformdirs import user_data_path
+
+from topicstars.method import Effort
 
 _STOP_SIGNALS: Final = (signal.SIGINT, signal.SIGTERM)
 _CLIENT_SETTINGS: Final = (
@@ -35,9 +37,18 @@ _FILE: Final = click.Path(exists=True, dir_okay=False, resolve_path=True)
 @click.option("--topics", type=_FILE, help="A YAML file of topics and their seed words.")
 @click.option("--model", type=_FILE, help="A model from `topicstars train`, to start with.")
 @click.option(
+    "--effort", type=click.Choice(get_args(Effort)), help="Speed against accuracy, from now on."
+)
+@click.option(
     "--scale", multiple=True, metavar="STAGE=N", help="Run N workers of a stage. Repeatable."
 )
-def up(data_dir: Path, topics: str | None, model: str | None, scale: tuple[str, ...]) -> None:
+def up(
+    data_dir: Path,
+    topics: str | None,
+    model: str | None,
+    effort: str | None,
+    scale: tuple[str, ...],
+) -> None:
     """Run Kafka, MongoDB and every service here, with no Docker."""
     from topicstars_services.local.servers import is_listening
     from topicstars_services.local.stack import running_stack
@@ -45,7 +56,7 @@ def up(data_dir: Path, topics: str | None, model: str | None, scale: tuple[str, 
     from topicstars_services.web.settings import WebSettings
 
     workers = dict(map(_parse_scale, scale))
-    _pass_to_trainer(topics, model)
+    _pass_to_trainer(topics, model, effort)
     web = WebSettings()
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt_once)
@@ -72,7 +83,7 @@ def _parse_scale(value: str) -> tuple[str, int]:
     return stage, int(count)
 
 
-def _pass_to_trainer(topics: str | None, model: str | None) -> None:
+def _pass_to_trainer(topics: str | None, model: str | None, effort: str | None) -> None:
     """Reads the files here too, so that a mistake ends `up` and does not hide in a log."""
     from topicstars.model import Model
     from topicstars.seeds import load_seeds
@@ -82,6 +93,8 @@ def _pass_to_trainer(topics: str | None, model: str | None) -> None:
         raise click.ClickException("give --topics or --model, not both: a model has its topics")
     if topics or model:
         os.environ.update(TOPICSTARS_TOPICS=topics or "", TOPICSTARS_MODEL=model or "")
+    if effort:
+        os.environ["TOPICSTARS_EFFORT"] = effort
     settings = TrainerSettings()
     if settings.topics:
         load_seeds(settings.topics)

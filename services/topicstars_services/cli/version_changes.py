@@ -1,5 +1,6 @@
 """What the `topicstars models` commands that change something do, and say."""
 
+import asyncio
 import signal
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -54,8 +55,11 @@ async def train(database: Database, force: bool) -> None:
 
 @connected
 async def activate(database: Database, version: str) -> None:
-    active = await choose(Registry(database), version)
-    if active["version"] != version:
+    registry = Registry(database)
+    active = await choose(registry, version)
+    if (upgraded := await registry.upgraded(version)) != version:
+        click.echo(f"Version {version} comes from an earlier release, and opens as {upgraded}.")
+    if active["version"] != upgraded:
         click.echo(f"Applied the topic edits made since {version} was trained.")
     await _announce(database)
 
@@ -87,7 +91,7 @@ async def edit(
 @connected
 async def export_version(database: Database, version: str | None, path: Path) -> None:
     registry = Registry(database)
-    model = await registry.load((await registry.describe(version))["_id"])
+    model = await registry.load(await registry.upgraded((await registry.describe(version))["_id"]))
     model.save(path)
     click.echo(f"Saved version {model.version} as {path}.")
 
@@ -95,6 +99,7 @@ async def export_version(database: Database, version: str | None, path: Path) ->
 @connected
 async def import_version(database: Database, path: Path, activate: bool) -> None:
     registry, model = Registry(database), Model.load(path)
+    await registry.mend_original(model, await asyncio.to_thread(path.read_bytes))
     await registry.add(model, "imported")
     click.echo(f"Stored version {model.version}.")
     if activate:
@@ -109,6 +114,7 @@ async def rerate(database: Database) -> None:
         Outdated(database),
         TrainerSettings().rerate_batch,
     )
+    await registry.upgrade_active()
     version = (await registry.require_active())["version"]
     started = await server_time(database)
     sent = stuck = 0

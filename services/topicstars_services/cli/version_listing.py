@@ -7,10 +7,11 @@ from pydantic_core import to_json
 from rich.console import Console
 from rich.table import Column, Table
 
+from topicstars.seeds import unwanted_seeds
 from topicstars.topic import Topic
 from topicstars_services.cli.database import connected
 from topicstars_services.store.connection import Database
-from topicstars_services.store.registry import HOLDS, Active, Registry, Version
+from topicstars_services.store.registry import HOLDS, Active, Registry, Version, effort_of
 from topicstars_services.store.runs import Runs
 
 _RUNS_TO_CHECK: Final = 5
@@ -28,13 +29,16 @@ async def print_versions(database: Database, as_json: bool) -> None:
         listed = [_as_json(version, active) for version in versions]
         click.echo(to_json({"active": active, "versions": listed, "runs": runs}))
         return
-    table = _table("version", "created (UTC)", "origin", "method", "reviews", "topics", "state")
+    table = _table(
+        "version", "created (UTC)", "origin", "method", "effort", "reviews", "topics", "state"
+    )
     for version in versions:
         table.add_row(
             version["_id"],
             f"{version['created_at']:%Y-%m-%d %H:%M}",
             version["origin"],
             version["method"],
+            effort_of(version) or "",
             f"{version['training_size']:,}",
             str(len(version["topics"])),
             _state(version, active),
@@ -68,7 +72,9 @@ async def print_version(database: Database, name: str | None, as_json: bool) -> 
     table = _table("topic", "name", "rated", "words")
     for topic in map(Topic.from_json, version["topics"]):
         rated = "no" if topic.hidden else f"as {topic.merged_into}" if topic.merged_into else "yes"
-        words = ", ".join((topic.words or topic.seeds)[:_WORDS_TO_SHOW])
+        words = ", ".join(topic.words[:_WORDS_TO_SHOW])
+        if unwanted := unwanted_seeds(topic.seeds):
+            words += f" (not {', '.join(unwanted)})"
         table.add_row(topic.id, topic.name, rated, words)
     _print(table)
 

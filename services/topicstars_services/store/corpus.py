@@ -1,10 +1,18 @@
-"""The stored reviews as training data. No read here grows with the size of the store."""
+"""The stored reviews as training data. Sampling does not grow with the size of the store."""
 
 from datetime import timedelta
 
+from topicstars import stages
 from topicstars.events import Review
 from topicstars_services.store.connection import Database, server_time
-from topicstars_services.store.document import REVIEWS, TRAINABLE, read_review
+from topicstars_services.store.document import (
+    REVIEWS,
+    TRAINABLE,
+    UNRATED,
+    UNREAD,
+    content_of,
+    read_review,
+)
 
 
 class Corpus:
@@ -25,6 +33,17 @@ class Corpus:
             {"held_back": held_back, **TRAINABLE}, sort=[("sample_rank", 1)], limit=size
         )
         return [read_review(document) async for document in documents]
+
+    async def admit_readable(self) -> None:
+        """Let into training the unrated reviews that an earlier release could not read.
+
+        Once a model is active, rating them does that. The first model must do without.
+        """
+        async for document in self._reviews.find({**UNREAD, **UNRATED}):
+            [event] = stages.clean([read_review(document)])
+            if event["status"] is None:
+                unchanged = {"_id": document["_id"], "sequence": document["sequence"]}
+                await self._reviews.update_one(unchanged, {"$set": content_of(event)})
 
     async def is_quiet(self, seconds: float) -> bool:
         since = await server_time(self._database) - timedelta(seconds=seconds)

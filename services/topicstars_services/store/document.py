@@ -9,7 +9,16 @@ from typing import Final, NotRequired, cast
 from typing_extensions import TypedDict
 
 from topicstars import exact_json
-from topicstars.events import SCHEMA, Cleaned, Rated, RatedPassage, Rating, Review, Status
+from topicstars.events import (
+    SCHEMA,
+    Cleaned,
+    Rated,
+    RatedPassage,
+    Rating,
+    Review,
+    Status,
+    opinions_on,
+)
 from topicstars.ordering import revision_of
 from topicstars.training.sampling import is_held_back, sample_rank
 
@@ -19,6 +28,7 @@ FORMAT: Final = 1
 # Queries that a partial index serves.
 TRAINABLE: Final = {"sample_rank": {"$gte": 0}}
 UNRATED: Final = {"rated": False}
+UNREAD: Final = {"status": "unsupported_language"}
 
 _OUT_OF_TRAINING: Final = ("skipped", "unsupported_language", "deleted")
 
@@ -78,7 +88,7 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
         "model_version": event["model_version"],
         "overall": event["overall"],
         "ratings": event["ratings"],
-        "passages": event["passages"],
+        "passages": _with_opinions(event["passages"]),
     }
 
 
@@ -118,8 +128,16 @@ def read_rated(document: ReviewContent) -> Rated | None:
         "language": document["language"],
         "overall": document["overall"],
         "ratings": document["ratings"],
-        "passages": document["passages"],
+        "passages": _with_opinions(document["passages"]),
     }
+
+
+def _with_opinions(passages: list[RatedPassage]) -> list[RatedPassage]:
+    """Passages of an earlier release, stored or left in Kafka, have one sentiment and no more."""
+    return [
+        p if "opinions" in p else {**p, "opinions": opinions_on(p["topics"], p["sentiment"])}
+        for p in passages
+    ]
 
 
 def _unrated(review: Review | Rated, triage: Cleaned | Rated, revision: str) -> ReviewContent:

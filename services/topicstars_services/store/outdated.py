@@ -5,21 +5,30 @@ from datetime import datetime
 from typing import Any, Final
 
 from topicstars_services.store.connection import Database
-from topicstars_services.store.document import REVIEWS, UNRATED, ReviewDocument
+from topicstars_services.store.document import REVIEWS, UNRATED, UNREAD, ReviewDocument
 
 _DAY_MS: Final = 86_400_000
 
 Query = Mapping[str, Any]
 
 
-def select(versions: Sequence[str], unrated_since: datetime, *, only_due: bool) -> list[Query]:
+def select(
+    versions: Sequence[str],
+    unrated_since: datetime,
+    unread_by: Sequence[str] = (),
+    *,
+    only_due: bool,
+) -> list[Query]:
     """A query for the unrated reviews, and one a version, so that an index gives each in id order.
 
+    Of the versions in `unread_by`, only the reviews in a language that they did not read are taken.
     `only_due` leaves out the reviews that are stuck and not yet due for another try.
     """
     due = {"stuck.retry_at": {"$not": {"$gt": unrated_since}}} if only_due else {}
     unrated = {**UNRATED, "changed_at": {"$lt": unrated_since}}
-    return [unrated | due, *({"model_version": version, **due} for version in versions)]
+    unread = [{"model_version": version, **UNREAD} for version in unread_by]
+    rated = [{"model_version": version} for version in versions]
+    return [{**query, **due} for query in (unrated, *unread, *rated)]
 
 
 class Outdated:

@@ -9,8 +9,8 @@ import asyncio
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from datetime import datetime
-from typing import Any, Final, Literal
+from datetime import datetime, timedelta
+from typing import Any, Final, Literal, NotRequired
 
 import orjson
 from gridfs.errors import CorruptGridFile, NoFile
@@ -18,15 +18,16 @@ from pymongo.errors import DuplicateKeyError
 from typing_extensions import TypedDict
 
 from topicstars.errors import InvalidModel, TopicstarsError
-from topicstars.method import MethodName
+from topicstars.method import Effort, MethodName
 from topicstars.model import Model
 from topicstars_services.store.connection import Database, file_bucket, server_time
 
 FORMAT: Final = 1
 _ACTIVE: Final = "active"
 _SETTING: Final = "model_setting"
+_INSTANT: Final = timedelta(milliseconds=1)
 
-Origin = Literal["trained", "provisional", "edited", "imported"]
+Origin = Literal["trained", "provisional", "edited", "imported", "upgraded"]
 Hold = Literal["rollback", "setting"]
 
 HOLDS: Final[Mapping[Hold, str]] = {
@@ -50,10 +51,17 @@ class Version(TypedDict):
     parent: str | None
     note: str | None
     method: MethodName
+    # Absent from the versions of format-1 files.
+    cleaning: NotRequired[str]
     training_size: int
     settings: dict[str, Any]
     quality: dict[str, float]
     topics: list[dict[str, Any]]
+
+
+def effort_of(version: Version) -> Effort | None:
+    """The paper's method has none, nor has a version of a format-1 file."""
+    return version["settings"].get("effort")
 
 
 class Active(TypedDict):
@@ -80,6 +88,15 @@ class Registry:
         """Those that know only their seed words, renamed or not."""
         return await self._versions.distinct("_id", {"training_size": 0})
 
+    async def cleaned_unlike(self, version: str) -> list[str]:
+        """The versions that may have set aside a language that `version` reads."""
+        described = await self.describe(version)
+        if described["method"] == "paper":
+            return []
+        return await self._versions.distinct(
+            "_id", {"cleaning": {"$ne": described.get("cleaning")}}
+        )
+
     async def describe(self, version: str | None) -> Version:
         """None names the active version. Raises UnknownVersion."""
         if version is None:
@@ -99,12 +116,30 @@ class Registry:
         return raw
 
     async def load(self, version: str) -> Model:
-        """Raises InvalidModel."""
-        raw = await self.fetch(version)
-        try:
-            return await asyncio.to_thread(Model.from_bytes, raw)
-        except InvalidModel as error:
-            raise InvalidModel(_needs_import(version, f"unreadable ({error})")) from None
+        """An earlier release's file opens as another version. Raises InvalidModel."""
+        return await open_stored(version, await self.fetch(version))
+
+    async def upgraded(self, version: str) -> str:
+        """Store the version that `version` opens as, and give its id. Raises InvalidModel."""
+        model = await self.load(version)
+        if model.version != version:
+            await self.add(model, "upgraded")
+        return model.version
+
+    async def upgrade_active(self) -> Active | None:
+        """Activate the version that the active one opens as, with its hold, and give that."""
+        while seen := await self.active():
+            if (await self.describe(seen["version"]))["method"] == "paper":
+                break
+            try:
+                version = await self.upgraded(seen["version"])
+            except InvalidModel:
+                # The workers report it, and may well serve from their caches.
+                break
+            if version == seen["version"]:
+                break
+            await self.switch(seen, version, seen["hold"])
+        return seen
 
     async def active(self) -> Active | None:
         active: Active | None = await self._state.find_one(
@@ -121,11 +156,7 @@ class Registry:
         self, model: Model, origin: Origin, *, parent: str | None = None, note: str | None = None
     ) -> None:
         """Store a version, without activating it. Adding it again mends a damaged file."""
-        try:
-            await self.load(model.version)
-        except InvalidModel:
-            # Readers take the latest complete upload, so one that was cut short is never seen.
-            await self._files.upload_from_stream(model.version, model.to_bytes())
+        await self._keep_file(model.version, model.to_bytes())
         description: Version = {
             "_id": model.version,
             "format": FORMAT,
@@ -135,13 +166,23 @@ class Registry:
             "parent": parent,
             "note": note,
             "method": model.method,
+            "cleaning": model.cleaning,
             "training_size": model.training_size,
             "settings": _plain(dict(model.settings)),
             "quality": _plain(dict(model.quality)),
             "topics": _plain([asdict(topic) for topic in model.topics]),
         }
+        if original := await self._original(model):
+            # It takes the original's place in the order, which tells a rollback from a step ahead.
+            description["created_at"] = original["created_at"] + _INSTANT
+            description["origin"], description["parent"] = "upgraded", original["_id"]
         with suppress(DuplicateKeyError):
             await self._versions.insert_one(description)
+
+    async def mend_original(self, model: Model, raw: bytes) -> None:
+        """Mend the stored file that `model` was upgraded from. Reviews may be stamped with it."""
+        if await self._original(model):
+            await self._keep_file(model.stored_as, raw)
 
     async def switch(
         self, seen: Active | None, version: str, hold: Hold | None, *, above: int = 0
@@ -166,7 +207,7 @@ class Registry:
 
     async def activate(self, version: str, hold: Hold | None = None) -> Active:
         """Activate a stored version, whichever is active now. Raises InvalidModel."""
-        await self.load(version)
+        version = await self.upgraded(version)
         while True:
             seen = await self.active()
             if seen and (seen["version"], seen["hold"]) == (version, hold):
@@ -177,15 +218,15 @@ class Registry:
     async def lift(self, hold: Hold) -> None:
         await self._state.update_one({"_id": _ACTIVE, "hold": hold}, {"$set": {"hold": None}})
 
-    async def note_setting(self, version: str | None) -> None:
-        """Remember which version TOPICSTARS_MODEL named, so that a restart changes nothing."""
+    async def note_settings(self, version: str | None, effort: Effort | None) -> None:
+        """Remember TOPICSTARS_MODEL and TOPICSTARS_EFFORT, so that a restart changes nothing."""
         await self._state.replace_one(
-            {"_id": _SETTING}, {"format": FORMAT, "version": version}, upsert=True
+            {"_id": _SETTING}, {"format": FORMAT, "version": version, "effort": effort}, upsert=True
         )
 
-    async def noted_setting(self) -> str | None:
-        noted = await self._state.find_one({"_id": _SETTING})
-        return noted["version"] if noted else None
+    async def noted_settings(self) -> tuple[str | None, Effort | None]:
+        noted = await self._state.find_one({"_id": _SETTING}) or {}
+        return noted.get("version"), noted.get("effort")
 
     async def edit(
         self,
@@ -194,17 +235,45 @@ class Registry:
         merge: Mapping[str, str | None] | None = None,
         hide: Collection[str] = (),
         show: Collection[str] = (),
+        effort: Effort | None = None,
     ) -> Active:
         """Activate `Model.edited` of the active version. Raises InvalidTopics or UnknownVersion."""
+        await self.upgrade_active()
         while True:
             seen = await self.require_active()
             model = await self.load(seen["version"])
             edited = model.edited(rename=rename, merge=merge, hide=hide, show=show)
-            if edited.topics == model.topics:
+            edited = edited.with_effort(effort) if effort else edited
+            if (edited.topics, edited.settings) == (model.topics, model.settings):
                 return seen
             await self.add(edited, "edited", parent=model.version)
             if active := await self.switch(seen, edited.version, seen["hold"]):
                 return active
+
+    async def _original(self, model: Model) -> Version | None:
+        """The stored version that `model` was upgraded from, if there is one."""
+        if model.stored_as == model.version:
+            return None
+        original: Version | None = await self._versions.find_one({"_id": model.stored_as})
+        return original
+
+    async def _keep_file(self, version: str, raw: bytes) -> None:
+        try:
+            await self.load(version)
+        except InvalidModel:
+            # Readers take the latest complete upload, so one that was cut short is never seen.
+            await self._files.upload_from_stream(version, raw)
+
+
+async def open_stored(version: str, raw: bytes) -> Model:
+    """Open the file that is stored as `version`. Raises InvalidModel."""
+    try:
+        model = await asyncio.to_thread(Model.from_bytes, raw)
+    except InvalidModel as error:
+        raise InvalidModel(_needs_import(version, f"unreadable ({error})")) from None
+    if model.stored_as != version:
+        raise InvalidModel(_needs_import(version, f"that of model {model.stored_as}"))
+    return model
 
 
 def _plain(value: object) -> Any:

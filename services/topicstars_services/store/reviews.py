@@ -13,6 +13,7 @@ from topicstars_services.store.document import (
     REVIEWS,
     TRAINABLE,
     UNRATED,
+    UNREAD,
     ReviewContent,
     content_of,
 )
@@ -33,6 +34,7 @@ class ReviewStore:
                 IndexModel("changed_at"),
                 IndexModel(["model_version", "_id"]),
                 IndexModel(["rated", "_id"], partialFilterExpression=UNRATED),
+                IndexModel(["status", "model_version", "_id"], partialFilterExpression=UNREAD),
                 IndexModel(["held_back", "sample_rank"], partialFilterExpression=TRAINABLE),
             ]
         )

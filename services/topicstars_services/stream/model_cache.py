@@ -10,9 +10,10 @@ from typing import Final
 
 import structlog
 
+from topicstars.atomic import replacing
 from topicstars.errors import InvalidModel
 from topicstars.model import Model
-from topicstars_services.store.registry import Registry
+from topicstars_services.store.registry import Registry, open_stored
 from topicstars_services.stream.retrying import keep_trying
 
 _FILES_KEPT: Final = 10
@@ -38,24 +39,21 @@ class ModelCache:
     async def _load_once(self, version: str) -> Model:
         path = self.folder / f"{version}.model"
         with suppress(OSError, InvalidModel):
-            return _named(version, await asyncio.to_thread(Model.load, path))
-        model = _named(version, await self.registry.load(version))
+            return await open_stored(version, await asyncio.to_thread(path.read_bytes))
+        raw = await self.registry.fetch(version)
+        model = await open_stored(version, raw)
         try:
-            await asyncio.to_thread(self._keep, model, path)
+            await asyncio.to_thread(self._keep, raw, path)
         except OSError:
             log.warning("cannot cache the model; check TOPICSTARS_MODEL_CACHE", exc_info=True)
         return model
 
-    def _keep(self, model: Model, path: Path) -> None:
+    def _keep(self, raw: bytes, path: Path) -> None:
+        """Keeps the stored bytes, since an upgraded model would be saved as another version."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        model.save(path)
+        with replacing(path) as draft:
+            draft.write_bytes(raw)
         # Only files named as we name them, in case the folder holds a user's own models too.
-        ours = self.folder.glob("[0-9a-f]" * len(model.version) + ".model")
+        ours = self.folder.glob("[0-9a-f]" * len(path.stem) + ".model")
         for old in sorted(ours, key=lambda file: file.stat().st_mtime)[:-_FILES_KEPT]:
             old.unlink(missing_ok=True)
-
-
-def _named(version: str, model: Model) -> Model:
-    if model.version != version:
-        raise InvalidModel(f"the file of model {version} holds model {model.version}")
-    return model

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from topicstars.method import Effort
 from topicstars.model import Model
 from topicstars.options import Seeds
 from topicstars.topic import Topic, carry_edits
@@ -9,26 +10,38 @@ from topicstars.training.fitting import provisional_model
 from topicstars_services.store.registry import Active, Registry, Version
 
 
-async def apply_settings(registry: Registry, model: Model | None, seeds: Seeds | None) -> None:
+async def apply_settings(
+    registry: Registry, model: Model | None, seeds: Seeds | None, effort: Effort | None = None
+) -> None:
     """Serves TOPICSTARS_MODEL, or a provisional model of TOPICSTARS_TOPICS until one is trained.
 
-    Only a change of setting has an effect, so a restart undoes no rename or rollback.
+    A new effort needs no training. Only a change of setting has an effect, so a restart undoes no
+    rename or rollback.
     """
+    # The file's own id, as a release that upgrades the model has not changed the setting.
+    named = model.stored_as if model else None
+    noted_model, noted_effort = await registry.noted_settings()
     if model:
         await registry.add(model, "imported")
-    if (version := model.version if model else None) != await registry.noted_setting():
-        await (registry.activate(version, "setting") if version else registry.lift("setting"))
-        await registry.note_setting(version)
+    if named != noted_model:
+        await (registry.activate(model.version, "setting") if model else registry.lift("setting"))
+    await registry.upgrade_active()
     if seeds:
-        await _serve_provisional(registry, seeds)
+        await _serve_provisional(registry, seeds, effort)
+    is_news = effort != noted_effort or (model and named != noted_model)
+    if effort and is_news and await registry.active():
+        await registry.edit(effort=effort)
+    await registry.note_settings(named, effort)
 
 
 async def choose(registry: Registry, version: str) -> Active:
     """Activates a version. If a newer one has served, this is a rollback, and it is held."""
-    wanted, active = await registry.describe(version), await registry.active()
-    if active and active["version"] == version:
+    named, active = await registry.describe(version), await registry.upgrade_active()
+    wanted = await registry.describe(await registry.upgraded(version))
+    if active and active["version"] == wanted["_id"]:
         return active
-    if active and wanted["origin"] == "trained" and not wanted["activated_at"]:
+    has_served = named["activated_at"] or wanted["activated_at"]
+    if active and named["origin"] == "trained" and not has_served:
         wanted = await _with_later_edits(registry, wanted, active)
     is_rollback = any(
         other["activated_at"] and other["created_at"] > wanted["created_at"]
@@ -37,13 +50,14 @@ async def choose(registry: Registry, version: str) -> Active:
     return await registry.activate(wanted["_id"], "rollback" if is_rollback else None)
 
 
-async def _serve_provisional(registry: Registry, seeds: Seeds) -> None:
+async def _serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | None) -> None:
     active = await registry.active()
     if active and (
         active["hold"] or active["version"] not in await registry.provisional_versions()
     ):
         return
     model = provisional_model(seeds)
+    model = model.with_effort(effort) if effort else model
     if not active or _seeds(await registry.load(active["version"])) != _seeds(model):
         await registry.add(model, "provisional")
         await registry.switch(active, model.version, None)

@@ -18,12 +18,13 @@ def compare(
     candidate: Model, active: Model, reviews: Sequence[Review], settings: TrainerSettings
 ) -> Comparison:
     new, old = assess(candidate, reviews), assess(active, reviews)
-    passed = (
-        new.coherence >= old.coherence - settings.coherence_tolerance
-        and new.tagged_share >= old.tagged_share - settings.tagged_tolerance
-    )
+    tags_enough = new.tagged_share >= old.tagged_share - settings.tagged_tolerance
+    tagged = f"{new.tagged_share:.0%} of passages tagged against {old.tagged_share:.0%}"
+    # An upgraded model's top words are an earlier reader's, so they say nothing of its ratings.
+    if not active.quality:
+        return Comparison(tags_enough, f"{tagged} for the active version")
     return Comparison(
-        passed,
+        tags_enough and new.coherence >= old.coherence - settings.coherence_tolerance,
         f"coherence {new.coherence:.3f} against {old.coherence:.3f} for the active version, and "
-        f"{new.tagged_share:.0%} of passages tagged against {old.tagged_share:.0%}",
+        f"{tagged}",
     )

@@ -9,7 +9,7 @@ from hashlib import sha256
 import orjson
 
 from topicstars.options import Seeds, TrainingOptions
-from topicstars_services.store.registry import Version
+from topicstars_services.store.registry import Version, effort_of
 from topicstars_services.versions.settings import TrainerSettings
 
 
@@ -22,6 +22,9 @@ class Recipe:
     def digest(self) -> str:
         """Covers the choices that make a different kind of model, not just a newer one."""
         choices = [self.options.method, self.seeds, bool(self.seeds) and self.options.discover]
+        # The default is left out, so that the runs recorded before there were efforts still match.
+        if self.options.method != "paper" and self.options.effort != TrainingOptions().effort:
+            choices.append(self.options.effort)
         return sha256(orjson.dumps(choices, option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
@@ -30,7 +33,7 @@ def recipe_of(version: Version | None) -> Recipe:
         return Recipe(None, TrainingOptions())
     seeds = {topic["id"]: topic["seeds"] for topic in version["topics"] if topic["seeds"]}
     discover = 0 < len(seeds) < len(version["topics"])
-    effort = version["settings"].get("effort", TrainingOptions().effort)
+    effort = effort_of(version) or TrainingOptions().effort
     return Recipe(
         seeds or None, TrainingOptions(method=version["method"], effort=effort, discover=discover)
     )

@@ -22,26 +22,32 @@ log = structlog.get_logger()
 
 async def sweep(database: Database, settings: TrainerSettings, kafka: KafkaSettings) -> None:
     """Gets a rating for each stored review whose messages were lost, and replaces old ones."""
-    if not (active := await Registry(database).active()):
+    registry, outdated = Registry(database), Outdated(database)
+    if not (active := await registry.upgrade_active()):
         return
     grace = timedelta(seconds=_GRACE_POLLS * settings.trainer_poll_seconds)
-    versions = await _superseded(database, settings, active)
-    queries = select(versions, await server_time(database) - grace, only_due=True)
-    if not await Outdated(database).exist(queries):
+    others = await outdated.versions_besides(active["version"])
+    versions = await _superseded(database, settings, active, others)
+    # A review with no rating to keep is sent at any size, and under a hold too.
+    narrower = await registry.cleaned_unlike(active["version"])
+    unread_by = [version for version in others if version in narrower and version not in versions]
+    queries = select(versions, await server_time(database) - grace, unread_by, only_due=True)
+    if not await outdated.exist(queries):
         return
     async with open_rerater(database, kafka) as rerater:
         async for stage in rerater.backlog():
             log.info("waiting for a backlog to pass", stage=stage)
-        if await Registry(database).active() != active:
+        if await registry.active() != active:
             return
         async for batch in rerater.resend(active["version"], queries, settings.rerate_batch):
             metrics.REVIEWS.labels("trainer").inc(batch.sent)
             log.info("sent stored reviews again", sent=batch.sent, stuck=batch.stuck)
 
 
-async def _superseded(database: Database, settings: TrainerSettings, active: Active) -> list[str]:
+async def _superseded(
+    database: Database, settings: TrainerSettings, active: Active, versions: list[str]
+) -> list[str]:
     """Every other version while the store is small, and provisional ones at any size."""
-    versions = await Outdated(database).versions_besides(active["version"])
     if not active["hold"] and await Corpus(database).size() <= settings.auto_rerate_limit:
         return versions
     provisional = await Registry(database).provisional_versions()

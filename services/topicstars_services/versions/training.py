@@ -78,7 +78,7 @@ class Training:
         self._runs = Runs(database)
 
     async def plan(self) -> Plan:
-        active = await self._registry.active()
+        active = await self._registry.upgrade_active()
         version = await self._registry.describe(active["version"]) if active else None
         return Plan(
             now=await server_time(self._database),
@@ -153,7 +153,7 @@ class Training:
         if previous is None or not previous.training_size:
             return Comparison(True, "the first trained version")
         if plan.changes_recipe:
-            return Comparison(True, "the first version with these topics and this method")
+            return Comparison(True, "the first version with these topics, method and effort")
         reviews = await self._corpus.sample(_MOST_TO_COMPARE, held_back=True)
         if (lacking := _FEWEST_TO_COMPARE - len(reviews)) > 0:
             reviews += await self._corpus.sample(lacking)

@@ -66,7 +66,7 @@ class Backend:
         if not (version := (await self.mirror.corpus()).catalogue.version):
             raise Unavailable("No model is active yet, so nothing can be rated.")
         async with self._rating:
-            if not self._model or self._model.version != version:
+            if not self._model or self._model.stored_as != version:
                 self._model = await self.registry.load(version)
             return (await asyncio.to_thread(run_all, [review], self._model))[0]
 

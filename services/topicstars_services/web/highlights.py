@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from topicstars.events import Rated
-from topicstars_services.web.figures.catalogue import Catalogue, Subject
+from topicstars_services.web.figures.catalogue import Catalogue, Subject, sentiment_on
 
 _LINE_BREAKS: Final = re.compile(r"(?:\r|\n|<br ?/?>)+", re.IGNORECASE)
+
+
+class Tag(NamedTuple):
+    subject: Subject
+    sentiment: float
 
 
 class Stretch(NamedTuple):
     """The text between passages has no sentiment."""
 
     text: str
-    subjects: tuple[Subject, ...] = ()
+    tags: tuple[Tag, ...] = ()
     sentiment: float | None = None
 
 
@@ -23,9 +28,11 @@ def stretches(review: Rated, catalogue: Catalogue) -> Iterator[Stretch]:
     text, position = review["text"], 0
     for passage in review["passages"]:
         start, end = passage["start"], passage["end"]
-        subjects = tuple(catalogue.subjects[topic] for topic in passage["topics"])
+        tags = tuple(
+            Tag(catalogue.subjects[t], sentiment_on(passage, t)) for t in passage["topics"]
+        )
         yield Stretch(text[position:start])
-        yield Stretch(text[start:end], subjects, passage["sentiment"])
+        yield Stretch(text[start:end], tags, passage["sentiment"])
         position = end
     yield Stretch(text[position:])
 

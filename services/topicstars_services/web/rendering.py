@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from topicstars.seeds import unwanted_seeds
 from topicstars_services.web.charts import chart
 from topicstars_services.web.figures.statistics import MIN_FOR_STARS, MIN_FOR_TREND
 from topicstars_services.web.highlights import stretches, with_line_breaks
@@ -47,6 +48,7 @@ def templates(links: Links) -> Environment:
         percent=_percent,
         signed=_signed,
         day=_day,
+        unwanted_seeds=unwanted_seeds,
         with_line_breaks=with_line_breaks,
     )
     return environment

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Final, Literal
 
-from topicstars.method import MethodName
+from topicstars.method import Effort, MethodName
 from topicstars.topic import Topic
-from topicstars_services.store.registry import Origin, Version
+from topicstars_services.store.registry import Origin, Version, effort_of
 
 _LATEST: Final = 50
 _TOP_WORDS: Final = 5
@@ -34,6 +34,7 @@ class VersionEntry:
     created_at: datetime
     origin: Origin
     method: MethodName
+    effort: Effort | None
     training_size: int
     quality: dict[str, float]
     note: str | None
@@ -53,6 +54,7 @@ def history(newest_first: Sequence[Version], active: str | None) -> list[Version
                 version["created_at"],
                 version["origin"],
                 version["method"],
+                effort_of(version),
                 version["training_size"],
                 version["quality"],
                 version["note"],
@@ -77,13 +79,14 @@ def topic_changes(before: Sequence[Topic], after: Sequence[Topic]) -> Iterator[T
 
 
 def yardsticks(versions: Mapping[str, Version]) -> dict[str, str]:
-    """Versions rate alike if they share their training and their merges, whatever the names."""
+    """Versions rate alike if they share their training, effort and merges, whatever the names."""
 
     def yardstick(version: Version) -> str:
         merges = {t["id"]: t["merged_into"] for t in version["topics"] if t["merged_into"]}
+        effort = effort_of(version)
         while version["origin"] == "edited" and version["parent"] in versions:
             version = versions[version["parent"] or ""]
-        return f"{version['_id']} {merges}"
+        return f"{version['_id']} {effort} {merges}"
 
     return {name: yardstick(version) for name, version in versions.items()}
 

@@ -20,6 +20,7 @@ from topicstars_services.monitoring.health import Health, start_monitoring
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connect
+from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.registry import Active, Registry
 from topicstars_services.versions.announcing import announce_active
 from topicstars_services.versions.choosing import apply_settings
@@ -112,7 +113,10 @@ class _Trainer:
     async def _learn(self) -> None:
         async with self._training.lease.held():
             if not self._has_applied_settings:
-                await apply_settings(self._registry, self._model, self._seeds)
+                effort = self._settings.effort
+                await apply_settings(self._registry, self._model, self._seeds, effort)
+                if not await self._registry.active():
+                    await Corpus(self._database).admit_readable()
                 self._has_applied_settings = True
                 await self._announce()
             await self._schedule.train_if_due()

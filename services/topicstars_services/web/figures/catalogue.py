@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
-from topicstars.events import Rated, Rating
+from topicstars.events import Opinion, Rated, RatedPassage, Rating
 from topicstars.topic import Topic, reported_ids
 from topicstars_services.web.errors import NotFound
 from topicstars_services.web.figures.table import whole_stars
@@ -26,6 +26,13 @@ class Subject:
 
 
 OVERALL: Final = Subject(None, "Overall")
+
+
+def sentiment_on(passage: RatedPassage, topic: str | None) -> float:
+    """What a passage says of a topic or, with None, as a whole. 0 if it does not judge it."""
+    if topic is None:
+        return passage["sentiment"]
+    return next((o["sentiment"] for o in passage["opinions"] if o["topic"] == topic), 0.0)
 
 
 class Catalogue:
@@ -74,11 +81,18 @@ class Catalogue:
         return {
             **event,
             "ratings": [self._merged(theme, parts) for theme, parts in themes.items()],
-            "passages": [
-                {**passage, "topics": list({shown[t]: 0 for t in passage["topics"] if t in shown})}
-                for passage in event["passages"]
-            ],
+            "passages": list(map(self._shown, event["passages"])),
         }
+
+    def _shown(self, passage: RatedPassage) -> RatedPassage:
+        """Of merged topics the first speaks for all, as it does when the reader merges them."""
+        shown = self._reported_as
+        opinions: dict[str, Opinion] = {}
+        for opinion in passage["opinions"]:
+            if theme := shown.get(opinion["topic"]):
+                opinions.setdefault(theme, {**opinion, "topic": theme})
+        topics = dict.fromkeys(shown[topic] for topic in passage["topics"] if topic in shown)
+        return {**passage, "topics": list(topics), "opinions": list(opinions.values())}
 
     def _merged(self, theme: str, parts: Sequence[Rating]) -> Rating:
         name = self.subjects[theme].name

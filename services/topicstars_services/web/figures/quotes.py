@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from topicstars.events import Rated, RatedPassage
-from topicstars_services.web.figures.catalogue import PRAISE_STARS
+from topicstars_services.web.figures.catalogue import PRAISE_STARS, sentiment_on
 from topicstars_services.web.figures.corpus import Corpus, Mentions, newest
 
 _CANDIDATES: Final = 12
@@ -34,11 +34,12 @@ async def typical_praise(corpus: Corpus, mentions: Mentions, count: int) -> list
 
 async def _typical(corpus: Corpus, mentions: Mentions, sign: int, count: int) -> list[Quote]:
     """Recent passages that are clear, short, on one topic, and in words that the others use."""
+    topic = mentions.subject.id
     events = await corpus.read_rows(newest(mentions.row, mentions.day, 0, _CANDIDATES))
     candidates = {
         _excerpt(event, passage): (event, passage)
         for event in reversed(events)
-        if (passage := _strongest(event, mentions.subject.id, sign))
+        if (passage := _strongest(event, topic, sign))
     }
     words = {text: set(_LONG_WORD.findall(text.casefold())) for text in candidates}
     uses = Counter(word for distinct in words.values() for word in distinct)
@@ -49,19 +50,17 @@ async def _typical(corpus: Corpus, mentions: Mentions, sign: int, count: int) ->
         telling = min(len(words[text]) / _ENOUGH_WORDS, 1)
         focused = 1 / max(len(passage["topics"]), 1)
         length = len(text) / _MOST_CHARACTERS
-        return 2 * sign * passage["sentiment"] + focused + shared + telling - length
+        return 2 * sign * sentiment_on(passage, topic) + focused + shared + telling - length
 
     best = sorted(candidates, key=merit, reverse=True)[:count]
-    return [_quote(text, *candidates[text]) for text in best]
+    return [_quote(text, topic, *candidates[text]) for text in best]
 
 
 def _strongest(event: Rated, topic: str | None, sign: int) -> RatedPassage | None:
-    passages = [
-        passage
-        for passage in event["passages"]
-        if (topic is None or topic in passage["topics"]) and sign * passage["sentiment"] > 0
-    ]
-    return max(passages, key=lambda passage: sign * passage["sentiment"], default=None)
+    def strength(passage: RatedPassage) -> float:
+        return sign * sentiment_on(passage, topic)
+
+    return max((p for p in event["passages"] if strength(p) > 0), key=strength, default=None)
 
 
 def _excerpt(event: Rated, passage: RatedPassage) -> str:
@@ -71,7 +70,6 @@ def _excerpt(event: Rated, passage: RatedPassage) -> str:
     return text[:_MOST_CHARACTERS].rsplit(" ", 1)[0] + "…"
 
 
-def _quote(text: str, event: Rated, passage: RatedPassage) -> Quote:
-    return Quote(
-        event["review_id"], event["item_id"], event["created_at"], text, passage["sentiment"]
-    )
+def _quote(text: str, topic: str | None, event: Rated, passage: RatedPassage) -> Quote:
+    sentiment = sentiment_on(passage, topic)
+    return Quote(event["review_id"], event["item_id"], event["created_at"], text, sentiment)
