@@ -105,7 +105,10 @@ class Model:
         model = cls(arrays=arrays, **manifest)
         # The stored hash is the name, however a later release would write the same model.
         model.__dict__["version"] = checksum[:8].hex()
-        upgraded = model._upgraded()
+        try:
+            upgraded = model._upgraded()
+        except (KeyError, TypeError, AttributeError):
+            raise InvalidModel("the model file is damaged: its topics lack their words") from None
         upgraded.__dict__["stored_as"] = model.version
         return upgraded
 

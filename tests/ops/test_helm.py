@@ -27,6 +27,7 @@ MOST = LEAST | {
         "sasl": {"mechanism": "SCRAM-SHA-512", "secret": "login"},
     },
     "topics": {"location": ["walk", "station"]},
+    "effort": "fast",
     "settings": {"TOPICSTARS_AUTO_RERATE_LIMIT": 2_000_000, "TOPICSTARS_SHUTDOWN_SECONDS": 50},
     "keda": {"enabled": True},
 }
@@ -87,6 +88,10 @@ def test_each_service_has_its_kind_of_workload(render):
         ("Job", "setup"),
         ("Service", "web"),
     }
+
+
+def test_the_effort_reaches_the_trainer(render):
+    assert env_of(pods(render(MOST))["trainer"])["TOPICSTARS_EFFORT"] == "fast"
 
 
 def test_pods_name_real_commands_and_settings_and_hold_no_secret(render):

@@ -57,6 +57,21 @@ def test_each_dependency_is_pinned_within_its_bounds(root, project):
         assert pin.version in requirement.specifier, name
 
 
+def test_the_notice_credits_each_data_file_and_enters_the_image(root, project):
+    notice = (root / "NOTICE").read_text()
+    library = root / "shared"
+    learned = [p for kind in ("onnx", "model", "safetensors") for p in library.rglob(f"*.{kind}")]
+    for path in (
+        p.relative_to(library) for p in [*learned, library / "topicstars/paper/words.tsv"]
+    ):
+        assert str(path) in notice or f"{path.parent} " in notice, path
+    for ending in ("END OF TERMS AND CONDITIONS", "OTHER DEALINGS IN THE", "to preserve same"):
+        assert ending in notice
+    admitted = (root / ".dockerignore").read_text().splitlines()
+    assert "NOTICE" in project["license-files"]
+    assert {f"!{name}" for name in project["license-files"]} <= set(admitted)
+
+
 def test_help_loads_no_heavy_library():
     script = """
 import sys

@@ -115,6 +115,11 @@ def refusal(*options, env=None):
     return line
 
 
+def test_the_wheel_made_from_the_sdist_holds_the_notice(installed, root):
+    [notice] = installed.parents[1].glob("lib/*/site-packages/topicstars-*/licenses/NOTICE")
+    assert notice.read_bytes() == (root / "NOTICE").read_bytes()
+
+
 def test_the_wheel_holds_two_packages_that_train_rate_and_report(installed, tmp_path):
     [site_packages] = installed.parents[1].glob("lib/*/site-packages")
     assert not {"shared", "services"} & {path.name for path in site_packages.iterdir()}

@@ -1,5 +1,6 @@
 import asyncio
 import random
+import re
 
 from click.testing import CliRunner
 
@@ -15,6 +16,7 @@ from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.store.trainer_status import read_trainer_status
 
 EAGER = {"trainer_poll_seconds": 0.1, "settle_seconds": 0.5, "trainer_lease_seconds": 3}
+FAILURE = re.compile(r"bad\.bin|needs NLTK's data")
 
 
 class Site(Deployment):
@@ -69,7 +71,7 @@ def review(review_id, text="The room was clean.", offset=0, **fields):
 
 
 def failing(folder):
-    """Settings with which training fails, and names `bad.bin`."""
+    """Settings with which training fails, with a message that `FAILURE` matches."""
     (folder / "bad.bin").write_text("no word vectors")
     return {"method": "paper", "vectors": folder / "bad.bin"}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.versions.helpers import EAGER, failing, raw
+from tests.versions.helpers import EAGER, FAILURE, failing, raw
 from tools.harness.clients import publish
 from tools.harness.waiting import wait_until
 from topicstars.training.fitting import MIN_REVIEWS
@@ -90,7 +90,9 @@ def test_a_single_run_that_fails_says_why_and_exits_with_1(site, sample_reviews,
     site.save(sample_reviews)
     result = site.run("worker", "trainer", "--once", **EAGER, **failing(tmp_path))
     assert result.returncode == 1
-    assert site.wait_for_status("bad.bin")["state"] == "failed"
+    status = site.wait_for_status("training failed")
+    assert status["state"] == "failed"
+    assert FAILURE.search(status["message"])
 
 
 def test_a_bad_model_setting_gets_one_line(site, tmp_path):

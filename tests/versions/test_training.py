@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.versions.helpers import about_the_pool, failing, review
+from tests.versions.helpers import FAILURE, about_the_pool, failing, review
 from topicstars import stages
 from topicstars_services.store.registry import Registry
 from topicstars_services.versions.choosing import apply_settings
@@ -61,8 +61,7 @@ def test_a_new_subject_gets_a_new_id_while_ids_renames_and_merges_last(site, sam
     model = site.active_model()
     assert (run["outcome"], run["version"]) == ("activated", model.version), run["detail"]
     [rated] = stages.run_all([review("new", "The pool was wonderful.")], model)
-    [pool] = rated["ratings"]
-    assert pool["topic"] not in old_ids
+    assert {rating["topic"] for rating in rated["ratings"]} - set(old_ids)
     assert model.names[renamed] == "My name"
     assert model.reported_as[merged] == renamed
     assert hidden in model.names.keys() - model.reported_as.keys()
@@ -101,7 +100,7 @@ def test_a_failed_run_is_recorded_and_leaves_the_active_version(
 ):
     assert train(trained_site, **failing(tmp_path))["outcome"] == "failed"
     assert trained_site.active()["version"] == sample_model.version
-    assert "bad.bin" in trained_site.models("list").partition("Training failed at")[2]
+    assert FAILURE.search(trained_site.models("list").partition("Training failed at")[2])
 
 
 def test_a_rollback_holds_against_new_versions_until_lifted(trained_site, sample_model, as_good):

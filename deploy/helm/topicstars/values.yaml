@@ -33,6 +33,9 @@ mongo:
 # Topics and their seed words, as in a topics file. With none, they are discovered.
 topics: {}
 
+# fast, balanced or full. By default, that of the active model, and balanced for the first.
+effort: ""
+
 # Further settings for every pod, such as TOPICSTARS_RETENTION_DAYS: 3.
 settings: {}
 

@@ -68,6 +68,9 @@ containers:
       {{- if $hasTopics }}
       - {name: TOPICSTARS_TOPICS, value: /etc/topicstars/topics.yaml}
       {{- end }}
+      {{- if and (eq .name "trainer") $values.effort }}
+      - {name: TOPICSTARS_EFFORT, value: {{ $values.effort | quote }}}
+      {{- end }}
       {{- if eq .name "web" }}
       - {name: TOPICSTARS_WEB_HOST, value: 0.0.0.0}
       - name: TOPICSTARS_WEB_TOKEN
