@@ -105,10 +105,7 @@ class Model:
         model = cls(arrays=arrays, **manifest)
         # The stored hash is the name, however a later release would write the same model.
         model.__dict__["version"] = checksum[:8].hex()
-        try:
-            upgraded = model._upgraded()
-        except (KeyError, TypeError, AttributeError):
-            raise InvalidModel("the model file is damaged: its topics lack their words") from None
+        upgraded = model._upgraded()
         upgraded.__dict__["stored_as"] = model.version
         return upgraded
 

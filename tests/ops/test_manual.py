@@ -53,7 +53,9 @@ def test_no_page_names_an_unknown_setting(root, pages):
     # The changelog names those that were removed.
     for page in pages.keys() - {root / "CHANGELOG.md"}:
         text = pages[page]
-        assert set(re.findall(r"TOPICSTARS_\w*[A-Z]\b", text)) <= variables(), page
+        # The changelog must name the settings that have gone.
+        if page.name != "CHANGELOG.md":
+            assert set(re.findall(r"TOPICSTARS_\w*[A-Z]\b", text)) <= variables(), page
 
 
 def test_every_link_to_a_file_leads_somewhere(pages):
