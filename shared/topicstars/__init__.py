@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING
 from topicstars.errors import TopicstarsError
 
 if TYPE_CHECKING:
-    from topicstars.api import Model, Rated, TrainingOptions, load_seeds, rate, train
+    from topicstars.api import Model, Rated, TrainingOptions, load_seeds, rate, rate_table, train
 
-__all__ = ["Model", "Rated", "TopicstarsError", "TrainingOptions", "load_seeds", "rate", "train"]
+__all__ = [
+    "Model",
+    "Rated",
+    "TopicstarsError",
+    "TrainingOptions",
+    "load_seeds",
+    "rate",
+    "rate_table",
+    "train",
+]
 
 
 def __getattr__(name: str) -> object:

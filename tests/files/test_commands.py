@@ -3,13 +3,16 @@
 import csv
 import gzip
 import json
+import multiprocessing
 import re
+import resource
 import signal
 import subprocess
 import sys
 from datetime import datetime
 from statistics import fmean
 
+import pandas
 import psutil
 import pytest
 from click.testing import CliRunner
@@ -17,7 +20,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from tools.harness.waiting import wait_until
-from topicstars import Model, stages
+from topicstars import Model, TopicstarsError, stages
 from topicstars.files.parallel import rate_batches
 from topicstars.files.read.source import SAMPLE
 from topicstars.training.fitting import provisional_model
@@ -134,13 +137,84 @@ def test_xlsx_keeps_ids_and_texts_as_text(folder):
     assert rows[0]["created_at"].value == datetime(2026, 5, 1)
 
 
+def test_a_cell_is_cut_by_utf_16_units(folder):
+    run("rate - --model given.model --out out.xlsx", {"text": "a" + "😍" * 20_000})
+    assert load_workbook("out.xlsx").active["K2"].value == "a" + "😍" * 16_382 + "…"
+
+
+def test_parquet_has_the_table_with_its_types(folder):
+    reviews = [
+        {"id": 10**18 + 1, "text": MIXED, "date": "2026-05-01", "stars": 3.5, "tag": 7},
+        {"id": 2, "text": "=1+1", "tag": "b"},
+    ]
+    run("rate - --model given.model --keep tag --out out.parquet", *reviews)
+    table = pandas.read_parquet("out.parquet")
+    assert table[["review_id", "text", "tag"]].to_numpy().tolist() == [
+        ["1000000000000000001", MIXED, "7"],
+        ["2", "=1+1", "b"],
+    ]
+    assert table["Location"][0] > table["stars"][0] > table["Cleanliness"][0]
+    assert table["created_at"][0] == pandas.Timestamp("2026-05-01", tz="UTC")
+
+
+@pytest.mark.parametrize("out", ["out.jsonl", "out.csv"])
+def test_an_erased_review_leaves_no_word_in_any_output(folder, out):
+    secret = {"review_id": "r1", "text": "Filthy bathroom, says Zebedee.", "item_id": "Zebedee"}
+    reviews = [secret, {"review_id": "r1", "deleted": True}, secret, {"text": MIXED}]
+    result = run(f"rate - --model given.model --out {out} --report out.html", *reviews)
+    written = (folder / out).read_text()
+    assert written.count("deleted") == 3
+    assert "Zebedee" not in written + (folder / "out.html").read_text() + result.output
+
+
+def test_publish_asks_for_a_source_when_ids_are_row_numbers():
+    result = run("publish -", {"id": 1, "text": MIXED}, {"id": 2, "text": MIXED})
+    assert result.exit_code == 1
+    assert "--source NAME" in result.stderr
+
+
+def test_redirected_input_is_not_overwritten(folder):
+    (path := folder / "in.csv").write_text(f"text\n{MIXED}\n")
+    with path.open() as file:
+        command = [*COMMAND, "rate", "-", "--model", "given.model", "--out", "in.csv"]
+        result = subprocess.run(command, stdin=file, text=True, capture_output=True)
+    assert "is an input" in result.stderr
+    assert path.read_text() == f"text\n{MIXED}\n"
+
+
+@pytest.mark.parametrize("rows", [1, 100], ids=["while saving", "while rating"])
+def test_a_full_disk_gets_one_line(folder, rows):
+    (folder / "in.txt").write_text(f"{MIXED}\n" * rows)
+    result = subprocess.run(
+        [*COMMAND, "rate", "in.txt", "--model", "given.model", "--out", "out.xlsx"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3_000, 3_000)),
+        text=True,
+        capture_output=True,
+    )
+    assert result.stderr.endswith("File too large\n")
+    assert "Traceback" not in result.stderr
+    assert not list(folder.glob("*xlsx"))
+
+
+def test_a_killed_process_is_reported_as_an_error(model, sample_reviews):
+    batches = rate_batches(sample_reviews[:1] * 5_000, model, processes=2)
+    next(batches)
+    multiprocessing.active_children()[0].kill()
+    with pytest.raises(TopicstarsError, match="was killed"):
+        list(batches)
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("rate SAMPLE --out out.pdf", "must end in .jsonl, .csv or .xlsx"),
+        ("rate SAMPLE --out out.pdf", "must end in .jsonl, .csv, .xlsx or .parquet"),
         ("rate SAMPLE --out absent/out.jsonl", "folder does not exist"),
         ("rate SAMPLE --out out.csv --report out.csv", "another output"),
-        ("train topics.yaml --out topics.yaml", "is the input"),
+        ("train topics.yaml --out topics.yaml", "is an input"),
+        ("rate SAMPLE --out out.csv --model given.model --report given.model", "is an input"),
+        ("rate SAMPLE --out out.csv --topics topics.yaml --report topics.yaml", "is an input"),
+        ("train SAMPLE --topics topics.yaml --out topics.yaml", "is an input"),
+        ("rate SAMPLE --out out.csv --encoding rot13", "not a known encoding"),
         ("rate SAMPLE --out out.csv --model given.model --topics topics.yaml", "not both"),
         ("rate SAMPLE --out out.csv --model given.model --method paper", "--method default"),
         ("train SAMPLE --out new.model --positive-seeds good", "need --method paper"),

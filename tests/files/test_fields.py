@@ -35,7 +35,7 @@ def test_a_column_that_is_not_there_gets_a_list_of_those_that_are(read):
 
 def test_praise_and_complaint_columns_are_both_the_text(read):
     content = "Negative review,Positive review\nCold room,Kind staff\n,Good bed\n"
-    assert column(read(content), "text") == ["Kind staff\nCold room", "Good bed"]
+    assert column(read(content), "text") == ["Pros: Kind staff\nCons: Cold room", "Pros: Good bed"]
 
 
 def test_a_databases_id_gives_way_to_the_reviews(read):
@@ -52,6 +52,11 @@ def test_a_title_that_names_the_product_is_not_rated(read):
     assert set(column(read(films), "text")) == {"Dull", "Funny"}
     shop = "title,text\nBroke,In a week\n" + "Five Stars,Nice\n" * 20
     assert set(column(read(shop), "text")) == {"Broke\nIn a week", "Nice"}
+
+
+def test_a_title_names_the_item_though_it_was_once_renamed(read):
+    rows = [f"p{n // 3},{'Lovely' if n else 'New'} Inn {n // 3},Dull\n" for n in range(30)]
+    assert set(column(read("place_id,title,text\n" + "".join(rows)), "text")) == {"Dull"}
 
 
 def test_other_columns_are_passed_on_only_when_kept(read):
@@ -113,6 +118,41 @@ def test_the_recipe_for_made_ids_stays_as_released(read):
     assert record["review_id"] == "7e74217ff923afe76366b591-1"
 
 
+def test_a_source_keeps_its_ids_apart_and_its_erasures_find_them(read):
+    [given, made] = column(read("id,text\n1,Good\n,Bad\n", origin="shop"), "review_id")
+    assert given == "shop:1"
+    erasures = read(f"review_id,deleted\n1,true\n{given},true\n{made},true\n", origin="shop")
+    assert column(erasures, "review_id") == [given, given, made]
+
+
+@pytest.mark.parametrize(
+    ("ids", "are_row_numbers"),
+    [("1 2 3", True), ("0", True), ("2 5 6", True), ("71 72", False), ("1 a", False)],
+)
+def test_ids_that_are_only_row_numbers_are_known(opened, ids, are_row_numbers):
+    content = "id,text\n" + "".join(f"{number},ok\n" for number in ids.split())
+    assert opened(content).ids_are_row_numbers == are_row_numbers
+    assert not opened(content, origin="shop").ids_are_row_numbers
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ("review_id,deleted\nr1,TRUE\n", "erase.csv"),
+        ("id,deleted,asin,stars,why\nr1,1,5.4E+17,five!,They asked us to do so\n", "erase.csv"),
+        json_lines({"review_id": "r1", "deleted": True}),
+        json_lines(*[{"review_id": "r1", "deleted": True, "stars": "5"}] * 2),
+    ],
+)
+def test_erasures_need_no_text_column_and_no_other_field_matters(read, content):
+    assert read(*content)[0] == {"review_id": "r1", "deleted": True}
+
+
+def test_a_list_of_erasures_does_not_blank_the_reviews_that_it_spares(read):
+    with pytest.raises(UnreadableFile, match="line 3: it is not marked as deleted"):
+        read("review_id,deleted\nr1,true\nr2,false\n")
+
+
 def test_only_the_latest_row_of_a_review_counts(opened):
     file = opened(
         *json_lines(
@@ -163,6 +203,9 @@ def test_a_title_is_rated_unless_it_restates_the_stars_or_the_body(title, body, 
         ("Sun, 03 May 2026 09:30:00 GMT", "2026-05-03T09:30"),
         ("Reviewed in the United States on May 3, 2026", "2026-05-03T00:00"),
         ("Stayed in May 2026", "2026-05-01T00:00"),
+        ("3. Mai 2026", "2026-05-03T00:00"),
+        ("5 décembre 2026 à 9:30", "2026-12-05T09:30"),
+        ("2026年5月3日 9:30", "2026-05-03T09:30"),
         ("2026-05", "2026-05-01T00:00"),
         ("05/2026", "2026-05-01T00:00"),
         ("03.05.26 9:30", "2026-05-03T09:30"),
@@ -175,7 +218,9 @@ def test_date_spellings(typed, meant):
     assert read_date(typed, "day-first") == f"{meant}:00Z"
 
 
-@pytest.mark.parametrize("typed", ["2 weeks ago", "May 3", "2026", "0", "2026-13-45", "soon"])
+@pytest.mark.parametrize(
+    "typed", ["2 weeks ago", "May 3", "2026", "0", "2026-13-45", "soon", "5 Rhagfyr 2026"]
+)
 def test_no_part_of_a_date_is_made_up(typed):
     assert read_date(typed) is None
 
@@ -226,6 +271,10 @@ def test_an_unambiguous_date_column_is_preferred(read):
         ("★★★★☆", (4, None)),
         ("8/10", (8, 10)),
         ("4.0 out of 5 stars", (4, 5)),
+        ("4,0 sur 5 étoiles", (4, 5)),
+        ("5つ星のうち4.0", (4, 5)),
+        ("80%", (80, 100)),
+        ("5 - Very satisfied", (5, None)),
         ("about 4", None),
         ("-1", None),
         ("inf", None),

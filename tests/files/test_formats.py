@@ -6,6 +6,7 @@ import io
 import json
 from datetime import datetime
 
+import pandas
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -45,6 +46,12 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def parquet(objects):
+    file = io.BytesIO()
+    pandas.DataFrame(objects).astype({"date": "datetime64[ns]"}).to_parquet(file)
+    return file.getvalue()
+
+
 JSON_LINES = "".join(json.dumps(review) + "\n" for review in OBJECTS)
 SAVED = {
     "plain.csv": delimited(),
@@ -68,6 +75,13 @@ SAVED = {
     "wrapped.json": json.dumps({"message": "ok", "data": {"reviews": OBJECTS}}),
     "nested.json": json.dumps([{"review": review} for review in OBJECTS]),
     "replies.json": json.dumps([{"replies": [{"text": "Thanks"}], **o} for o in OBJECTS]),
+    "keyed.json": json.dumps({"reviews": {review["id"]: review for review in OBJECTS}}),
+    "pages.jsonl": "".join(json.dumps({"reviews": [review]}) + "\n" for review in OBJECTS),
+    "totals.csv": delimited([HEADER, *ROWS, ["Total", 2, "", 6]]),
+    "two-headers.csv": delimited([HEADER, ["Number", "What was said", "Day", "Stars"], *ROWS]),
+    "units.csv": delimited([HEADER, ["", "", "", "(stars)"], *ROWS]),
+    "unicode.txt": delimited(delimiter="\t").encode("utf-16"),
+    "table.parquet": parquet(OBJECTS),
     "book.xlsx": workbook(
         Summary=[["Reviews", 2]],
         Data=[["May"], [], HEADER, *([n, t, datetime.fromisoformat(d), s] for n, t, d, s in ROWS)],
@@ -80,7 +94,9 @@ def test_every_way_of_saving_gives_the_same_records(read, name):
     assert read(SAVED[name], name) == RECORDS
 
 
-@pytest.mark.parametrize("name", ["plain.csv", "zipped.jsonl.gz", "list.json", "book.xlsx"])
+@pytest.mark.parametrize(
+    "name", ["plain.csv", "zipped.jsonl.gz", "list.json", "book.xlsx", "table.parquet"]
+)
 def test_a_file_with_no_suffix_is_known_by_its_content(read, name):
     assert read(SAVED[name], "download") == RECORDS
 
@@ -125,6 +141,22 @@ def test_a_short_row_is_read_and_pointed_out(opened):
     assert file.warnings == ["fewer cells than the header in 1 of the rows, first on line 2"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["reviews.csv", "reviews.json", "download"])
+def test_common_encodings_need_no_option(read, encoding, name):
+    text = "The café wasn’t worth £40."
+    content = f"id,text\n1,{text}\n" if name.endswith("csv") else f'[{{"text": "{text}"}}]'
+    assert read(content.encode(encoding), name)[0]["text"] == text
+
+
+CYRILLIC = "text\nОтличный отель и очень чисто\n"
+
+
+def test_another_encoding_can_be_named(read):
+    [record] = read(CYRILLIC.encode("cp1251"), encoding="cp1251")
+    assert record["text"] == CYRILLIC.splitlines()[1]
+
+
 FAULTY = {
     "empty.csv": ("", "no reviews"),
     "empty.jsonl": ("\n", "no reviews"),
@@ -132,8 +164,11 @@ FAULTY = {
     "unknown.csv": ("a,b\n1,2\n", "one of 'a', 'b' with --text-column"),
     "comma.csv": ('id,text\n1,"a\nb"\n2,good, clean\n', "line 4 has more cells"),
     "quote.csv": ('id,text\n1,ok\n2,"good\n3,bad\n', "line 3 has a quote that is not closed"),
-    "windows.csv": ("text\ncafé\n".encode("cp1252"), "save it as UTF-8"),
-    "utf-16.txt": ("text\nnice\n".encode("utf-16"), "save it as UTF-8"),
+    "cyrillic.csv": (CYRILLIC.encode("cp1251"), "--encoding"),
+    "vast.json": (f'[{{"text": "a", "id": {"1" * 5_000}}}]', "vast number"),
+    "exponent.json": (f'[{{"text": "a", "id": 1e{"9" * 30}}}]', "vast number"),
+    "endless.json": (f'[{{"text": "{"a" * 12_000_000}"}}]', "a value has over 10,000,000"),
+    "cut.parquet": (SAVED["table.parquet"][:-9], "not a Parquet file"),
     "cut.csv.gz": (SAVED["zipped.csv.gz"][:-12], "cut short"),
     "cut.jsonl": (JSON_LINES[:-9], "line 2 is not JSON"),
     "comment.jsonl": ("// May\n" + JSON_LINES, "line 1 is not JSON"),

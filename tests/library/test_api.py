@@ -14,6 +14,7 @@ def test_the_public_names():
         "TrainingOptions",
         "load_seeds",
         "rate",
+        "rate_table",
         "train",
     ]
 

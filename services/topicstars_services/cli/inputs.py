@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, get_args
@@ -24,6 +25,15 @@ _ROLES: Final = {
     "stars": "The column with the reviewer's own rating, or 'none'.",
 }
 
+
+def _encoding(_context: object, _option: object, name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name!r} is not a known encoding") from None
+    return name
+
+
 _PARAMETERS: Final = (
     click.argument(
         "path",
@@ -36,9 +46,13 @@ _PARAMETERS: Final = (
     ),
     click.option("--keep", metavar="NAME", multiple=True, help="Pass a column on as metadata."),
     click.option(
-        "--source", "origin", metavar="NAME", help="The site or app; part of the ids that are made."
+        "--source",
+        "origin",
+        metavar="NAME",
+        help="The site or app, to keep its ids apart.",
     ),
     click.option("--format", type=click.Choice(get_args(Format)), help="Read INPUT as this."),
+    click.option("--encoding", metavar="NAME", callback=_encoding, help="Such as cp1251 or gbk."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
     click.option(
         "--date-order", type=click.Choice(get_args(DateOrder)), help="How to read 01/02/2026."
@@ -59,7 +73,9 @@ def input_options(command: Command) -> Command:
             for role in _ROLES
             if (names := given.pop(f"{role}_column"))
         }
-        settings = ("path", "keep", "origin", "format", "sheet", "date_order", "stars_max")
+        if (given["origin"] or "").lower() == "none":
+            given["origin"] = None
+        settings = [field.name for field in fields(Source) if field.name != "columns"]
         source = Source(columns=columns, **{name: given.pop(name) for name in settings})
         command(source=source, **given)
 

@@ -9,6 +9,7 @@ import click
 
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.cli.recipe import was_typed
 
 _REVIEWS_IN_FLIGHT: Final = 5_000
 
@@ -23,6 +24,11 @@ def publish(source: Source) -> None:
     import asyncio
 
     with read_input(source) as file:
+        if file.ids_are_row_numbers and not was_typed("origin"):
+            raise click.ClickException(
+                "the ids are only row numbers, so another file's would replace these reviews: "
+                "name this one with --source NAME, or keep the bare ids with --source none"
+            )
         with click.progressbar(
             file.records(), len(file), "Publishing", hidden=not sys.stderr.isatty(), file=sys.stderr
         ) as records:

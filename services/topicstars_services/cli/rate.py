@@ -21,11 +21,11 @@ from topicstars_services.cli.recipe import (
 if TYPE_CHECKING:
     from topicstars.model import Model
 
-_OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".jsonl.gz", ".csv.gz")
+_OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".parquet", ".jsonl.gz", ".csv.gz")
 
 
 @click.command()
-@click.option("--out", required=True, type=NEW_FILE, help="A .jsonl, .csv or .xlsx file to write.")
+@click.option("--out", required=True, type=NEW_FILE, help="A .jsonl, .csv, .xlsx or .parquet file.")
 @click.option("--report", type=NEW_FILE, help="An HTML page of the results to write too.")
 @setting("--model", type=EXISTING_FILE, help="Rate with this model, and do not train.")
 @recipe_options
@@ -49,10 +49,10 @@ def rate(
     from topicstars_services.cli.rating import rate_file
 
     if not out.name.lower().endswith(_OUTPUTS):
-        raise click.ClickException(f"{out}: the output's name must end in .jsonl, .csv or .xlsx")
+        raise click.ClickException(f"{out}: the name must end in .jsonl, .csv, .xlsx or .parquet")
     given = _given_model(model, recipe)
     saved = None if given else out.with_name(out.name.removesuffix(".gz")).with_suffix(".model")
-    check_outputs(out, report, saved, source=source.path)
+    check_outputs(out, report, saved, inputs=(source.path, model, *recipe.files))
     # So that a stopped run clears its drafts away, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with read_input(source) as file, showing_steps() as steps:

@@ -1,7 +1,7 @@
 """The options that say what model to train, which `rate` and `train` share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, get_args
@@ -27,6 +27,8 @@ class Recipe:
     seeds: Seeds | None
     options: TrainingOptions
     themes: dict[str, list[str]]
+    files: list[Path]
+    """All that the options name."""
 
     def train(self, file: "ReviewFile", progress: Progress) -> "Model":
         from topicstars.training.fitting import MIN_REVIEWS, train
@@ -135,6 +137,8 @@ def recipe_options(command: Command) -> Command:
             and any(map(was_typed, _PAPER_ONLY))
         ):
             raise click.ClickException("vectors and seed words need --method paper")
-        command(recipe=Recipe(load_seeds(topics) if topics else None, options, themes), **given)
+        files = [path for path in (topics, *astuple(options)) if isinstance(path, Path)]
+        seeds = load_seeds(topics) if topics else None
+        command(recipe=Recipe(seeds, options, themes, files), **given)
 
     return with_parameters(with_recipe, _OPTIONS)

@@ -21,7 +21,7 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
     from topicstars_services.cli.progress import showing_steps
     from topicstars_services.cli.summary import Summary
 
-    check_outputs(out, source=source.path)
+    check_outputs(out, inputs=(source.path, *recipe.files))
     with read_input(source) as file, showing_steps() as steps:
         model = recipe.train(file, steps.start)
         model.save(out)

@@ -5,6 +5,7 @@ import signal
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Final
@@ -13,6 +14,7 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 from topicstars import stages
+from topicstars.errors import TopicstarsError
 from topicstars.events import Rated, Review
 from topicstars.model import Model
 
@@ -46,6 +48,10 @@ def rate_batches(
             if len(pending) > _BATCHES_A_PROCESS * processes:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+    except BrokenProcessPool:
+        raise TopicstarsError(
+            "a rating process was killed, perhaps for want of memory: try fewer --jobs"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

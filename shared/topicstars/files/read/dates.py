@@ -4,9 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final
 
+from babel.dates import get_month_names
 from dateutil import parser
 
 from topicstars.files.read.source import DateOrder, UnreadableFile
@@ -16,6 +17,11 @@ _DAY_AND_MONTH: Final = re.compile(
 )
 _NUMBER: Final = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _MONTH_ONLY: Final = re.compile(r"(\d\d?)[./](\d{4})")
+_EAST_ASIAN: Final = re.compile(r"(\d{4}) ?[年년.] ?(\d\d?) ?[月월.](?: ?(\d\d?)[日일.]?)?")
+_WORD: Final = re.compile(r"[^\W\d_]{3,}")
+_NUMBERED_MONTH: Final = re.compile(r"\d[./ -]+\d\d?(?![\d:])|\d[./-]\d{4}|\d{8}")
+_ENGLISH: Final = parser.parserinfo()
+_LANGUAGES: Final = "de fr es it pt nl sv da nb pl ro ru uk tr id"
 _LONGEST: Final = 100
 _SERIAL_EPOCH: Final = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
@@ -68,7 +74,7 @@ def read_date(value: object, order: DateOrder | None = None) -> str | None:
 
 
 def _spelling(value: object) -> str:
-    return unicodedata.normalize("NFKC", str(value)).strip()
+    return unicodedata.normalize("NFKC", str(value).strip()[: _LONGEST + 1])
 
 
 @lru_cache(maxsize=20_000)
@@ -82,6 +88,8 @@ def _parse(text: str, order: DateOrder | None) -> str | None:
 
 
 def _moment(text: str, order: DateOrder | None) -> datetime:
+    if len(text) > _LONGEST:
+        raise ValueError("too long for a date")
     if month := _MONTH_ONLY.fullmatch(text):
         return datetime(int(month[2]), int(month[1]), 1)
     if _NUMBER.fullmatch(text):
@@ -106,8 +114,7 @@ def _from_number(number: float) -> datetime:
 
 
 def _from_words(text: str, *, day_first: bool) -> datetime:
-    if len(text) > _LONGEST:
-        raise ValueError("too long for a date")
+    text = _in_english(text)
     # What the text leaves out comes from the default, so "2 weeks ago" gives two answers.
     first, second = (
         parser.parse(text, default=default, dayfirst=day_first, fuzzy=True, tzinfos=_offset)
@@ -116,6 +123,30 @@ def _from_words(text: str, *, day_first: bool) -> datetime:
     if first != second:
         raise ValueError("no year or no month")
     return first
+
+
+def _in_english(text: str) -> str:
+    """Raises ValueError for a month that we cannot name, lest the day be taken for it."""
+    if asian := _EAST_ASIAN.search(text):
+        return f"{asian[1]}-{asian[2]}-{asian[3] or 1} {text[asian.end() :]}"
+    words = _WORD.findall(text)
+    if not words or _NUMBERED_MONTH.search(text) or any(map(_ENGLISH.month, words)):
+        return text
+    for word in sorted(words, key=len, reverse=True):
+        if month := _foreign_months().get(word.casefold()):
+            return text.replace(word, _ENGLISH.MONTHS[month - 1][0])
+    raise ValueError("no month")
+
+
+@cache
+def _foreign_months() -> dict[str, int]:
+    return {
+        name.casefold().rstrip("."): month
+        for language in _LANGUAGES.split()
+        for width in ("abbreviated", "wide")
+        for context in ("format", "stand-alone")
+        for month, name in get_month_names(width, context, language).items()
+    }
 
 
 def _offset(zone: str | None, seconds: int | None) -> int:

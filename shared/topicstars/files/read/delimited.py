@@ -3,47 +3,46 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Final
 
-from topicstars.files.read.grid import Header, find_header, rows_under
-from topicstars.files.read.rows import MAX_LINE_CHARACTERS, Row, Table, lines
+from topicstars.files.read.grid import grid_table
+from topicstars.files.read.header import Header, find_header
+from topicstars.files.read.rows import Table
 from topicstars.files.read.source import Source, UnreadableFile
+from topicstars.files.read.text_file import MAX_LINE_CHARACTERS, TextFile
 
 # The tab comes first so that it wins for a single column, whose commas are then plain text.
 _SEPARATORS: Final = "\t,;|"
 _QUOTED: Final = re.compile(r'"(?:[^"]|"")*+"')
 
 
-def find_layout(path: Path, source: Source) -> tuple[str, Header]:
+def find_layout(file: TextFile, source: Source) -> tuple[str, Header]:
     """The separator that gives the most convincing header, and that header."""
-    headers = {mark: find_header(_single_lines(path, mark), source) for mark in _SEPARATORS}
-    return max(headers.items(), key=lambda layout: layout[1].fit)
+    headers = {mark: find_header(_single_lines(file, mark), source) for mark in _SEPARATORS}
+    return max(headers.items(), key=lambda layout: (layout[1].fit, layout[1].share_as_wide))
 
 
-def delimited_table(path: Path, source: Source) -> Table:
-    separator, header = find_layout(path, source)
-    quoted = separator != "\t" or not _is_bare_tsv(path, header)
-
-    def rows() -> Iterator[Row]:
-        return rows_under(header, _cells(path, separator, header, quoted=quoted))
-
-    return Table("TSV" if separator == "\t" and header.names[1:] else "CSV", rows)
+def delimited_table(file: TextFile, source: Source) -> Table:
+    separator, header = find_layout(file, source)
+    quoted = separator != "\t" or not _is_bare_tsv(file, header)
+    kind = file.describe("TSV" if separator == "\t" and header.names[1:] else "CSV")
+    return grid_table(kind, header, partial(_cells, file, separator, header, quoted=quoted))
 
 
-def _single_lines(path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _single_lines(file: TextFile, separator: str) -> Iterator[tuple[int, list[str]]]:
     # One line at a time, so that a stray quote in a title cannot swallow the header.
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    for number, line in enumerate(lines(path), 1):
+    for number, line in enumerate(file.lines(), 1):
         yield number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def _cells(
-    path: Path, separator: str, header: Header, *, quoted: bool
+    file: TextFile, separator: str, header: Header, *, quoted: bool
 ) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(
-        islice(lines(path), header.number, None),
+        islice(file.lines(), header.number, None),
         delimiter=separator,
         skipinitialspace=True,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
@@ -60,11 +59,11 @@ def _cells(
         ) from error
 
 
-def _is_bare_tsv(path: Path, header: Header) -> bool:
+def _is_bare_tsv(file: TextFile, header: Header) -> bool:
     """Spreadsheets quote their TSV. Databases do not, and a quote there is part of the text."""
     tabs = len(header.names) - 1
     has_stray_quote = False
-    for line in filter(str.strip, islice(lines(path), header.number, None)):
+    for line in filter(str.strip, islice(file.lines(), header.number, None)):
         if not tabs or line.count("\t") != tabs:
             return False
         has_stray_quote |= any(

@@ -12,6 +12,7 @@ from topicstars.files.read.source import UnreadableFile
 
 _EXPONENT: Final = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d?")
 _POINT_ZERO: Final = re.compile(r"\d+\.0")
+_MADE: Final = re.compile(r"[0-9a-f]{24}-\d+")
 _PLAIN_MARKS: Final = str.maketrans("‘’“”–—", "''\"\"--")
 # A spreadsheet shows longer numbers rounded, and a float cannot hold those over the second limit.
 _SHOWN_WHOLE: Final = 10**11
@@ -33,6 +34,13 @@ def read_id(value: object) -> str:
             "column as text, or do without it (--id-column none, or --item-column none)"
         )
     return str(int(number)) if number == int(number) else text
+
+
+def scoped(review_id: str, origin: str | None) -> str:
+    """Puts the site before its id. An id taken from our own output stays as it is."""
+    if not origin or review_id.startswith(f"{origin}:") or _MADE.fullmatch(review_id):
+        return review_id
+    return f"{origin}:{review_id}"
 
 
 class IdMaker:

@@ -1,5 +1,6 @@
 """A file of reviews: checked whole before any work starts, then streamed as often as needed."""
 
+import math
 import shutil
 import sys
 import zlib
@@ -17,7 +18,9 @@ from topicstars.events import Review
 from topicstars.files.read.columns import choose_columns
 from topicstars.files.read.formats import open_table
 from topicstars.files.read.records import RecordMaker
+from topicstars.files.read.rows import Table
 from topicstars.files.read.source import STANDARD_INPUT, Source, UnreadableFile
+from topicstars.files.read.text_file import WRONG_ENCODING
 from topicstars.intake import decode_review, parse_review
 from topicstars.ordering import Arrival
 
@@ -25,15 +28,17 @@ from topicstars.ordering import Arrival
 class ReviewFile:
     """Holds no text in memory. Raises UnreadableFile, naming the row at fault."""
 
-    def __init__(self, path: Path, source: Source) -> None:
+    def __init__(self, table: Table, source: Source) -> None:
         self._source = source
-        self._table = open_table(path, source)
-        self._columns = choose_columns(self._table.rows(), source)
+        self._table = table
+        self._columns = choose_columns(table, source)
         self._count = 0
         self.name = source.name
         self.metadata_names: dict[str, None] = {}
         self._latest: dict[str, str] = {}
-        self.warnings = list(self._table.warnings)
+        self._erased: set[str] = set()
+        self._highest_id = 0.0
+        self.warnings = [*table.warnings, *self._columns.warnings]
         self._check()
 
     def __len__(self) -> int:
@@ -44,10 +49,20 @@ class ReviewFile:
         rows = f"{len(self):,} {'row' if len(self) == 1 else 'rows'}"
         return f"{self.name} ({self._table.kind}, {rows}): {self._columns}"
 
+    @property
+    def ids_are_row_numbers(self) -> bool:
+        """Another site's file would have the same ids. Some rows may have been filtered out."""
+        return 0 < self._highest_id <= 2 * len(self)
+
     def records(self) -> Iterator[dict[str, Any]]:
-        """One for each row, in order, as `reviews.raw` takes them."""
+        """One for each row, in order, as `reviews.raw` takes them.
+
+        Every row of an erased review is an erasure, so its text goes nowhere.
+        """
         maker = RecordMaker(self._columns, self._source.origin)
-        return map(maker.make, self._table.rows())
+        for record in filter(None, map(maker.make, self._table.rows())):
+            is_erased = record["review_id"] in self._erased
+            yield {"review_id": record["review_id"], "deleted": True} if is_erased else record
 
     def reviews(self) -> Iterator[Review]:
         for offset, record in enumerate(self.records()):
@@ -65,10 +80,13 @@ class ReviewFile:
         first_texts: dict[int, int] = {}
         for row in self._table.rows():
             try:
-                review = decode_review(orjson.dumps(maker.make(row)), Arrival(offset=self._count))
-            except (InvalidReview, UnreadableFile, orjson.JSONEncodeError) as error:
+                if (record := maker.make(row)) is None:
+                    continue
+                review = decode_review(orjson.dumps(record), Arrival(offset=self._count))
+            except (InvalidReview, UnreadableFile, orjson.JSONEncodeError, UnicodeError) as error:
                 raise UnreadableFile(f"{row.place}: {error}") from None
             self._count += 1
+            self._note_id(review)
             self.metadata_names |= dict.fromkeys(review["metadata"])
             key, text = hash(review["review_id"]), hash(review["text"])
             if key in first_texts:
@@ -81,6 +99,14 @@ class ReviewFile:
             repeats = len(self) - len(first_texts)
             self.warnings.append(f"an id repeats in {repeats:,} of the rows: the latest one counts")
             self._find_latest()
+
+    def _note_id(self, review: Review) -> None:
+        review_id = review["review_id"]
+        if review["deleted"]:
+            self._erased.add(review_id)
+        else:
+            number = float(review_id) if review_id.isdecimal() else math.inf
+            self._highest_id = max(self._highest_id, number, 1)
 
     def _confirm_edit(self, place: str) -> None:
         """A column called just "id" may be a product's, and its reviews would erase each other."""
@@ -102,13 +128,12 @@ class ReviewFile:
 def open_reviews(source: Source) -> Iterator[ReviewFile]:
     with _rereadable(source.path) as path:
         try:
-            file = ReviewFile(path, source)
+            file = ReviewFile(open_table(path, source), source)
         except UnreadableFile as error:
             raise UnreadableFile(f"{source.name}: {error}") from None
-        except UnicodeDecodeError:
-            raise UnreadableFile(
-                f"{source.name}: the text is not in UTF-8: save it as UTF-8 (in Excel, 'CSV UTF-8')"
-            ) from None
+        except UnicodeError:
+            cause = f"some of it is not text in {source.encoding or 'the encoding of its start'}"
+            raise UnreadableFile(f"{source.name}: {cause}: {WRONG_ENCODING}") from None
         except (EOFError, BadGzipFile, zlib.error):
             raise UnreadableFile(f"{source.name}: the gzip file is damaged or cut short") from None
         yield file

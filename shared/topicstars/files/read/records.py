@@ -2,22 +2,20 @@
 
 import math
 from collections import Counter
-from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any, Final
 
 from topicstars.files.read.columns import Columns
 from topicstars.files.read.dates import read_date
-from topicstars.files.read.ids import IdMaker, read_id
+from topicstars.files.read.halves import under_heading
+from topicstars.files.read.ids import IdMaker, read_id, scoped
 from topicstars.files.read.names import fold
-from topicstars.files.read.rows import Row, is_blank
+from topicstars.files.read.rows import Row, has_value, is_true
 from topicstars.files.read.source import UnreadableFile
 from topicstars.files.read.stars import read_stars
 from topicstars.files.read.titles import with_title
 from topicstars.intake import MAX_NESTING
 
-_NO_VALUE: Final = frozenset({"n/a", "na", "nan", "null", "none", "-", "#n/a", "\\n"})
-_TRUE: Final = frozenset({"true", "yes", "1"})
 _LONGEST_QUOTED: Final = 40
 
 
@@ -38,28 +36,34 @@ class RecordMaker:
             for fault, count in self._faults.items()
         ]
 
-    def make(self, row: Row) -> dict[str, Any]:
+    def make(self, row: Row) -> dict[str, Any] | None:
+        """None for a row that is no review, such as a total."""
+        if row.fault:
+            self._note(row.fault, f"on {row.place}")
+        if not row.is_review:
+            return None
         cells = {fold(name): value for name, value in reversed(row.cells.items())}
         values = {
             role: cells[names[0]]
             for role, names in self._columns.roles.items()
-            if role != "text" and _has_value(cells.get(names[0]))
+            if role != "text" and has_value(cells.get(names[0]))
         }
-        if row.fault:
-            self._note(row.fault, f"on {row.place}")
-        review_id, item = (self._id(role, cells, row) for role in ("id", "item"))
-        if str(values.get("deleted")).strip().lower() in _TRUE:
+        given_id = self._id("id", cells, row)
+        review_id = given_id and scoped(given_id, self._origin)
+        if is_true(values.get("deleted")):
             if review_id is None:
                 raise UnreadableFile("it is marked as deleted, but has no id")
             return {"review_id": review_id, "deleted": True}
-        parts = [_text(cells.get(name)) for name in self._columns.roles["text"]]
-        body = "\n".join(filter(None, parts))
-        text = with_title(_text(values["title"]), body) if "title" in values else body
+        if "text" not in self._columns.roles:
+            raise UnreadableFile("it is not marked as deleted, and no column looks like its text")
+        item, title = self._id("item", cells, row), _text(values.get("title"))
+        parts = self._parts(cells)
+        text = with_title(title, self._body(parts))
         if not text.strip():
             self._note("no text", f"on {row.place}")
         created_at = self._date(values.get("date"), row)
         record = {
-            "review_id": review_id or self._ids.make(item, created_at, text),
+            "review_id": review_id or self._make_id(item, created_at, title, parts),
             "item_id": item,
             "text": text,
             "created_at": created_at,
@@ -69,11 +73,41 @@ class RecordMaker:
         }
         return {field: value for field, value in record.items() if value is not None}
 
+    def _parts(self, cells: dict[str, Any]) -> dict[str, str]:
+        parts = {}
+        for name in self._columns.roles["text"]:
+            value = cells.get(name)
+            is_points = name in self._columns.headings and isinstance(value, list)
+            if text := "\n".join(map(_text, value or ())) if is_points else _text(value):
+                parts[name] = text
+        return parts
+
+    def _body(self, parts: dict[str, str]) -> str:
+        headings = self._columns.headings
+        plain = "\n".join(text for name, text in parts.items() if name not in headings)
+        halves = {name: text.strip() for name, text in parts.items() if name in headings}
+        # Some exports also give the two halves as one text.
+        are_copies = sum(map(len, halves.values())) * 2 > len(plain) and all(
+            text in plain for text in halves.values()
+        )
+        headed = [under_heading(headings[name], text) for name, text in halves.items()]
+        return plain if are_copies else "\n".join(filter(None, [plain, *headed]))
+
+    def _make_id(
+        self, item: str | None, date: str | None, title: str, parts: dict[str, str]
+    ) -> str:
+        """From the text as it was typed, so that an id outlasts changes in how we present it."""
+        identifying = self._columns.identifying
+        typed = [text for name, text in parts.items() if name in identifying] or parts.values()
+        names_item = not identifying.isdisjoint(self._columns.roles.get("item", ()))
+        text = with_title(title, "\n".join(typed))
+        return self._ids.make(item if names_item else None, date, text)
+
     def _id(self, role: str, cells: dict[str, Any], row: Row) -> str | None:
         value = next(map(cells.get, self._columns.roles.get(role, ())), None)
         if row.is_json and isinstance(value, str) and value.strip():
             return value
-        return read_id(_text(value)) if _has_value(value) else None
+        return read_id(_text(value)) if has_value(value) else None
 
     def _date(self, value: object, row: Row) -> str | None:
         if value is None:
@@ -103,12 +137,6 @@ class RecordMaker:
         self._examples.setdefault(fault, example)
 
 
-def _has_value(value: object) -> bool:
-    return not is_blank(value) and not (
-        isinstance(value, str | float) and str(value).strip().lower() in _NO_VALUE
-    )
-
-
 def _text(value: object) -> str:
     if isinstance(value, dict | list):
         raise UnreadableFile("it has a list or an object in place of text or an id")
@@ -132,6 +160,6 @@ def _as_json(value: object, levels: int = MAX_NESTING) -> object:
             return float(value) if math.isfinite(value) else None
         case int() if value.bit_length() > 63:
             return str(value)
-        case date() | time() | timedelta():
-            return str(value)
-    return value
+        case str() | int() | None:
+            return value
+    return str(value)

@@ -7,7 +7,7 @@ from typing import Final, Literal
 
 from topicstars.errors import TopicstarsError
 
-Format = Literal["csv", "json", "xlsx", "text"]
+Format = Literal["csv", "json", "xlsx", "parquet", "text"]
 DateOrder = Literal["day-first", "month-first"]
 
 STANDARD_INPUT: Final = Path("-")
@@ -22,12 +22,13 @@ class UnreadableFile(TopicstarsError):
 class Source:
     path: Path
     format: Format | None = None
+    encoding: str | None = None
     sheet: str | None = None
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The user's choice of columns by role. An empty choice switches the role off."""
     keep: tuple[str, ...] = ()
     origin: str | None = None
-    """The site or app that the reviews come from, which goes into the ids that we make."""
+    """The site or app that the reviews come from, which goes into every review's id."""
     date_order: DateOrder | None = None
     stars_max: int | None = None
 

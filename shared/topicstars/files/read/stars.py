@@ -12,6 +12,18 @@ _RATING: Final = re.compile(
     rf"(?:rated|scored)? ?({_NUMBER}) ?(?:stars?|★|⭐\ufe0f?)? ?"
     rf"(?:(?:/|out of|of) ?({_NUMBER}))? ?(?:stars?|bubbles)?"
 )
+_STAR: Final = r"(?:stars?|sterne?n?|étoiles?|estrell?as?|stell[ae]|ster(?:ren)?|звезд\w*|星|分|점)"
+_OUT_OF: Final = r"(?:/|von|sur|de|su|van|av|na|из)"
+_OTHER_RATINGS: Final = tuple(
+    re.compile(pattern.replace("N", _NUMBER))
+    for pattern in (
+        rf"(?P<value>N) ?{_STAR}? ?(?:{_OUT_OF} ?(?P<top>N))? ?{_STAR}?",
+        r"(?P<top>N)つ星のうち ?(?P<value>N)",
+        # A survey's scale, such as "5 - Very satisfied"
+        r"(?P<value>N)(?P<top>)(?: [-–=] | ?\(|: )\D+",
+    )
+)
+_LONGEST: Final = 100
 _IN_WORDS: Final = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _SCALES: Final = (5, 10, 100)
 # One slip of the keyboard must not change the scale of a whole file.
@@ -47,13 +59,33 @@ class StarsSurvey:
 
 
 def read_stars(value: object) -> Stars | None:
-    return _parse(str(value))
+    return _parse(str(value).strip()[:_LONGEST])
+
+
+def spells_stars(title: str) -> bool:
+    """True of "Five Stars". Made ids rest on this, so it knows fewer spellings than we read."""
+    return len(title) < _LONGEST and _in_english(_plain(title)) is not None
 
 
 @lru_cache(maxsize=1_000)
 def _parse(text: str) -> Stars | None:
+    plain = _plain(text)
+    if stars := _in_english(plain):
+        return stars
+    if percentage := re.fullmatch(f"({_NUMBER}) ?%", plain):
+        return Stars(_number(percentage[1]), 100)
+    for pattern in _OTHER_RATINGS:
+        if match := pattern.fullmatch(plain):
+            return Stars(_number(match["value"]), _number(match["top"]) if match["top"] else None)
+    return None
+
+
+def _plain(text: str) -> str:
     words = unicodedata.normalize("NFKC", text).lower().split()
-    plain = " ".join(_IN_WORDS.get(word, word) for word in words)
+    return " ".join(_IN_WORDS.get(word, word) for word in words)
+
+
+def _in_english(plain: str) -> Stars | None:
     if match := _RATING.fullmatch(plain):
         return Stars(_number(match[1]), _number(match[2]) if match[2] else None)
     if plain and not plain.strip("★⭐☆\ufe0f"):

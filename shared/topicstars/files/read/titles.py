@@ -3,12 +3,13 @@
 import re
 from typing import Final
 
-from topicstars.files.read.stars import read_stars
+from topicstars.files.read.stars import spells_stars
 
 _WORD: Final = re.compile(r"\w+")
 _ELLIPSES: Final = ("...", "…")
 _TITLES_SURVEYED: Final = 5_000
 _USES_OF_A_LABEL: Final = 8
+_USES_OF_A_LONE_LABEL: Final = 2
 
 
 class TitleSurvey:
@@ -18,17 +19,18 @@ class TitleSurvey:
         self._titles: list[int] = []
 
     def add(self, title: str) -> None:
-        if len(self._titles) < _TITLES_SURVEYED and not read_stars(title):
+        if len(self._titles) < _TITLES_SURVEYED and not spells_stars(title):
             self._titles.append(hash(title))
 
     @property
     def are_labels(self) -> bool:
-        return len(self._titles) > _USES_OF_A_LABEL * len(set(self._titles))
+        uses, distinct = len(self._titles), len(set(self._titles))
+        return uses > (_USES_OF_A_LABEL * distinct if distinct > 1 else _USES_OF_A_LONE_LABEL)
 
 
 def with_title(title: str, body: str) -> str:
     title = title.strip()
-    if not title or read_stars(title.rstrip(".!")) or _restates(title, body):
+    if not title or spells_stars(title.rstrip(".!")) or _restates(title, body):
         return body
     return f"{title}\n{body}" if body.strip() else title
 
