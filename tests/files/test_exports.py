@@ -108,6 +108,10 @@ LAYOUTS = {
         f"{DAY},R_1,4,{BAD}\n",
         ("R_1", None, DAY, 4, f"Cons: {BAD}"),
     ),
+    "long-question.csv": (
+        f'Timestamp,"What did you think?\nWrite all you want.",Rating\n{DAY},{GOOD},4\n',
+        (None, None, DAY, 4, GOOD),
+    ),
     "two-headers.csv": (
         "Respondent ID,Collector ID,Start Date,How satisfied are you?,Any other thoughts?\n"
         f",,,Response,Open-Ended Response\n1140,77,03/14/2026,5,{GOOD}\n",

@@ -80,6 +80,7 @@ SAVED = {
     "totals.csv": delimited([HEADER, *ROWS, ["Total", 2, "", 6]]),
     "two-headers.csv": delimited([HEADER, ["Number", "What was said", "Day", "Stars"], *ROWS]),
     "units.csv": delimited([HEADER, ["", "", "", "(stars)"], *ROWS]),
+    "ruled.csv": delimited([HEADER, ["---"] * 4, *ROWS, ["", "", "", "-"]]),
     "unicode.txt": delimited(delimiter="\t").encode("utf-16"),
     "table.parquet": parquet(OBJECTS),
     "book.xlsx": workbook(

@@ -1,1 +1,1 @@
-"""Seeded fuzzing of what the stream parses."""
+"""Seeded fuzzing of all that we parse."""

@@ -1,4 +1,4 @@
-"""Feeds damaged records, keys, headers, topics files and model files to their readers.
+"""Feeds damaged records, keys, headers, and files of topics, models and reviews to their readers.
 
 python -m tools.fuzz [--seed 1] [--cases 10000] [TARGET]...
 """

@@ -16,6 +16,7 @@ import safetensors.numpy
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 
 from tools.fuzz.mutations import damage_bytes, damage_value
+from tools.fuzz.review_files import review_files
 from topicstars import exact_json, stages
 from topicstars.errors import InvalidReview
 from topicstars.model import Model, _checksum
@@ -123,5 +124,6 @@ def _take_in(key=None, value=None, headers=(), timestamp=0) -> bool:
 
 
 TARGETS: dict[str, Callable[[Random], None]] = {
-    target.__name__: target for target in (records, keys, headers, topics_files, model_files)
+    target.__name__: target
+    for target in (records, keys, headers, topics_files, model_files, review_files)
 }

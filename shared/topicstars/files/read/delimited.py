@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Final
@@ -20,8 +21,13 @@ _QUOTED: Final = re.compile(r'"(?:[^"]|"")*+"')
 
 def find_layout(file: TextFile, source: Source) -> tuple[str, Header]:
     """The separator that gives the most convincing header, and that header."""
-    headers = {mark: find_header(_single_lines(file, mark), source) for mark in _SEPARATORS}
-    return max(headers.items(), key=lambda layout: (layout[1].fit, layout[1].share_as_wide))
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    layouts = [
+        (mark, find_header(rows(file, mark), source))
+        for mark in _SEPARATORS
+        for rows in (_whole_rows, _single_lines)
+    ]
+    return max(layouts, key=lambda layout: (layout[1].fit, layout[1].share_as_wide))
 
 
 def delimited_table(file: TextFile, source: Source) -> Table:
@@ -31,9 +37,15 @@ def delimited_table(file: TextFile, source: Source) -> Table:
     return grid_table(kind, header, partial(_cells, file, separator, header, quoted=quoted))
 
 
+def _whole_rows(file: TextFile, separator: str) -> Iterator[tuple[int, list[str]]]:
+    # A survey's question may have a line break. Such a row goes by the number of its last line.
+    reader = csv.reader(file.lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    with suppress(csv.Error):
+        yield from ((reader.line_num, cells) for cells in reader)
+
+
 def _single_lines(file: TextFile, separator: str) -> Iterator[tuple[int, list[str]]]:
     # One line at a time, so that a stray quote in a title cannot swallow the header.
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
     for number, line in enumerate(file.lines(), 1):
         yield number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
