@@ -112,6 +112,10 @@ LAYOUTS = {
         f'Timestamp,"What did you think?\nWrite all you want.",Rating\n{DAY},{GOOD},4\n',
         (None, None, DAY, 4, GOOD),
     ),
+    "questions-asked.csv": (
+        "text,extra\nWhy so slow?,Who made this?\nFine,x\n",
+        (None, None, None, None, "Why so slow?"),
+    ),
     "two-headers.csv": (
         "Respondent ID,Collector ID,Start Date,How satisfied are you?,Any other thoughts?\n"
         f",,,Response,Open-Ended Response\n1140,77,03/14/2026,5,{GOOD}\n",
