@@ -90,6 +90,15 @@ def test_train_takes_settings_and_groups_themes(folder):
     assert Model.load("new.model").reported_as == dict.fromkeys(TOPICS, "location")
 
 
+def test_the_effort_applies_to_a_trained_model_and_to_a_given_one(folder):
+    run("train - --topics topics.yaml --effort fast --out new.model", {"text": MIXED})
+    assert Model.load("new.model").settings["effort"] == "fast"
+    for env, effort in (({}, "fast"), ({"TOPICSTARS_EFFORT": "full"}, "full")):
+        run("rate - --model new.model --out out.jsonl", {"text": MIXED}, env=env)
+        [event] = events(folder / "out.jsonl")
+        assert event["model_version"] == Model.load("new.model").with_effort(effort).version
+
+
 def test_an_edited_review_has_two_events_and_counts_once(folder):
     edits = [{"review_id": 1, "text": text} for text in ("Awful location.", "Great location!")]
     result = run("rate - --model given.model --out out.jsonl", *edits)

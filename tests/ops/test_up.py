@@ -96,7 +96,7 @@ def command_line(process):
 @pytest.fixture(scope="module")
 def shared_up(installed, sample_model_path, tmp_path_factory):
     folder = tmp_path_factory.mktemp("up")
-    stack = Up(installed, folder, "--model", sample_model_path, "--scale", "scorer=2")
+    stack = Up(installed, folder, "--model", sample_model_path, "--effort=fast", "--scale=scorer=2")
     yield stack
     stack.stop(grace=60)
 
@@ -170,7 +170,7 @@ def test_data_outlasts_a_restart_and_no_process_is_left(up, sample_reviews, samp
     up.start()
     assert up.stored_ratings() == len(sample_reviews)
     kept = orjson.loads(up.output_of("subscribe", "--from-beginning", "--count=1"))
-    assert kept["model_version"] == sample_model.version
+    assert kept["model_version"] == sample_model.with_effort("fast").version
     assert up.leftovers_after(signal.SIGTERM) == []
 
 

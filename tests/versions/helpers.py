@@ -16,6 +16,8 @@ from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.store.trainer_status import read_trainer_status
 
 EAGER = {"trainer_poll_seconds": 0.1, "settle_seconds": 0.5, "trainer_lease_seconds": 3}
+# A language that the reader does not read.
+AMHARIC = "ክፍሉ በጣም ንጹህ ነበር እና አስተናጋጁ ደግ ነበር።"
 FAILURE = re.compile(r"bad\.bin|needs NLTK's data")
 
 

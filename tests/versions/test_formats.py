@@ -15,7 +15,7 @@ import safetensors.numpy
 from bson import json_util
 from gridfs import GridFSBucket
 
-from tests.versions.helpers import EAGER, review
+from tests.versions.helpers import AMHARIC, EAGER, review
 from tools.harness.clients import Subscriber, publish, winners
 from tools.harness.site import running_site
 from tools.harness.workers import STAGES
@@ -147,7 +147,7 @@ def test_the_trainer_upgrades_a_held_version_and_rates_only_what_had_no_rating(r
     reviews = restored.database.reviews
     hold(restored, "rollback")
     french = reviews.find_one("french")
-    reviews.insert_one(french | {"_id": "amharic", "text": "ክፍሉ በጣም ንጹህ ነበር እና አስተናጋጁ ደግ ነበር።"})
+    reviews.insert_one(french | {"_id": "amharic", "text": AMHARIC})
     # The archiver must take the earlier release's rated events too.
     reviews.delete_one({"_id": "r1"})
     for name in ("models", "rated"):

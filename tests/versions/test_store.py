@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.versions.helpers import Site, review
+from tests.versions.helpers import AMHARIC, Site, review
 from topicstars import stages
 from topicstars.intake import MAX_NESTING, erasure
 from topicstars.ordering import Arrival
@@ -115,8 +115,7 @@ def test_an_erasure_leaves_only_a_marker_that_nothing_undoes(site):
 
 def test_the_training_sample_has_only_usable_reviews_and_none_held_back(deployment_env, tmp_path):
     usable = [review(f"usable{number}") for number in range(200)]
-    french = "L'appartement était très propre et nous avons passé un excellent séjour en famille."
-    unusable = [review("blank", ""), review("french", french), erasure("erased", Arrival())]
+    unusable = [review("blank", ""), review("amharic", AMHARIC), erasure("erased", Arrival())]
     with Site(deployment_env, tmp_path) as site:
         site.save(usable + unusable)
         sample = site.call(lambda database: Corpus(database).sample(1000))

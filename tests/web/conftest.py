@@ -15,7 +15,9 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 
 @pytest.fixture(scope="session")
 def web_model():
-    return provisional_model({topic.id: [topic.id] for topic in TOPICS})
+    return provisional_model(
+        {topic.id: [topic.id] for topic in TOPICS} | {"host": ["host", "-web server"]}
+    )
 
 
 @pytest.fixture(scope="package")

@@ -228,6 +228,13 @@ def test_an_edit_of_topics_is_a_version_that_workers_hear_of_and_figures_follow(
     assert {change["kind"] for change in latest["changes"]} == {"renamed", "merged", "hidden"}
 
 
+def test_the_topics_page_says_the_effort_and_what_a_topic_is_not(site):
+    page = site.http.get("/topics").text
+    assert "Not about: web server" in page
+    assert ">Balanced<" in page
+    assert site.get("/api/models")[0]["effort"] == "balanced"
+
+
 def test_a_senseless_edit_is_refused(site):
     answer = site.http.patch("/api/topics", json={"merge": {"host": "host"}})
 

@@ -28,7 +28,8 @@ def select(
     unrated = {**UNRATED, "changed_at": {"$lt": unrated_since}}
     unread = [{"model_version": version, **UNREAD} for version in unread_by]
     rated = [{"model_version": version} for version in versions]
-    return [{**query, **due} for query in (unrated, *unread, *rated)]
+    queries: list[Query] = [unrated, *unread, *rated]
+    return [{**query, **due} for query in queries]
 
 
 class Outdated:

@@ -21,7 +21,8 @@ class Recipe:
     @property
     def digest(self) -> str:
         """Covers the choices that make a different kind of model, not just a newer one."""
-        choices = [self.options.method, self.seeds, bool(self.seeds) and self.options.discover]
+        discovers = bool(self.seeds) and self.options.discover
+        choices: list[object] = [self.options.method, self.seeds, discovers]
         # The default is left out, so that the runs recorded before there were efforts still match.
         if self.options.method != "paper" and self.options.effort != TrainingOptions().effort:
             choices.append(self.options.effort)
