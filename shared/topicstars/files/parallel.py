@@ -19,7 +19,8 @@ from topicstars.events import Rated, Review
 from topicstars.model import Model
 
 _BATCH_REVIEWS: Final = 500
-_BATCH_CHARACTERS: Final = 200_000
+# A stopped run waits for the batches under way, which the large network may read whole.
+_BATCH_CHARACTERS: Final = 30_000
 _BATCHES_A_PROCESS: Final = 2
 # Fewer reviews than this are rated in less time than another process takes to start.
 _REVIEWS_A_PROCESS: Final = 2_000
