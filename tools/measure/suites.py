@@ -69,9 +69,9 @@ def _passes(case: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
     ranges = [(stars.get(topic, 0), allowed) for topic, allowed in case.get("stars", {}).items()]
     if "overall" in case:
         ranges.append((event["overall"] or 0, case["overall"]))
-    status = case.get("status", "rated")
+    statuses = _UNRATED if case.get("unrated") else (case.get("status", "rated"),)
     return (
-        event["status"] in (_UNRATED if status == "unrated" else (status,))
+        event["status"] in statuses
         and all(lowest <= value <= highest for value, (lowest, highest) in ranges)
         and stars.keys().isdisjoint(case.get("absent", ()))
     )

@@ -1,5 +1,6 @@
 """Batches for the small network: sentences of one length, each with topics of its own."""
 
+import random
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ import torch
 from torch import Tensor
 
 from tools.reader.batches import Labels, Words
-from tools.reader.plan import Plan
+from tools.reader.plan import Lesson, Plan
 from tools.reader.teach import SHARD, WORDINGS
 
 PIECES_A_BATCH = 1_200
@@ -44,7 +45,7 @@ class Batch:
 
 
 class Lessons:
-    """A translation is taught what the large network made of its English original."""
+    """A translation or a misspelling is taught what the large network made of its original."""
 
     def __init__(self, work: Path, plan: Plan, words: Words, open_only: bool) -> None:
         self._words = words
@@ -67,15 +68,15 @@ class Lessons:
         self._starred = torch.tensor([lesson.starred for lesson in lessons])
         self._overall = torch.tensor([lesson.line.overall[0] for lesson in lessons])
         stars = np.zeros((len(lessons), MOST_TOPICS), np.int64)
-        by_length = defaultdict(list)
+        by_length, rng = defaultdict(list), random.Random(0)
         for n, (lesson, ids) in enumerate(zip(lessons, originals, strict=True)):
             if lesson.starred:
                 for column, topic in enumerate(list(plan.topics[lesson.domain])[:MOST_TOPICS]):
                     stars[n, column] = lesson.line.stars.get(topic, (0,))[0]
             if not open_only or any(mark in lesson.source for mark in OPEN_LICENCES):
                 by_length[len(ids) - 2] += [(n, True, *ids[1:-1])] * (2 if lesson.starred else 1)
-                for translation in words.pieces.bare(list(lesson.line.translations.values())):
-                    by_length[len(translation)].append((n, False, *translation))
+                for variant in words.pieces.bare(_variants(lesson, rng)):
+                    by_length[len(variant)].append((n, False, *variant))
         self._stars = torch.from_numpy(stars)
         self._by_length = [torch.tensor(rows) for rows in by_length.values()]
         self._sizes = [min(128, PIECES_A_BATCH // (rows.shape[1] - 2)) for rows in self._by_length]
@@ -133,3 +134,12 @@ class Lessons:
             overall=(self._overall[lessons, None] == torch.arange(6)) | ~starred,
             request=torch.full((len(lessons),), -1.0),
         )
+
+
+def _variants(lesson: Lesson, rng: random.Random) -> list[str]:
+    text = lesson.line.text
+    if lesson.starred and len(text) > 12:
+        at = rng.randrange(1, len(text) - 2)
+        slip = rng.choice([text[at + 1], text[at] * 2 + text[at + 1], text[at + 1] + text[at]])
+        return [text[:at] + slip + text[at + 2 :], *lesson.line.translations.values()]
+    return list(lesson.line.translations.values())

@@ -63,7 +63,7 @@ def together(small: Chances, large: Chances, unsure: np.ndarray) -> Chances:
 
 
 def scores(domains: Iterable[Domain], chances: Iterable[Chances], judged_from: float) -> str:
-    """Give the three F1 scores, for real English sentences and for written ones in other languages."""
+    """Give the three F1 scores, for real English and for written text in other languages."""
     counts = {"public": Counter[str](), "written": Counter[str]()}
     for domain, found in zip(domains, chances, strict=True):
         stars = np.floor(3.5 + 2 * sentiments(found.stars)) * (found.presence >= judged_from)
