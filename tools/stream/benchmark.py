@@ -1,11 +1,12 @@
 """Throughput beside plain Faust, CPU, memory, latency and scaling, with all on this machine.
 
-python -m tools.stream.benchmark DATA_FOLDER [--model PATH]
+python -m tools.stream.benchmark DATA_FOLDER [--model PATH] [--effort fast|balanced|full]
 """
 
 import sys
 from pathlib import Path
 from statistics import quantiles
+from typing import get_args
 
 import click
 from threadpoolctl import threadpool_limits
@@ -15,20 +16,24 @@ from tools.measure.data import data_argument, model_option, read_albany
 from tools.stream import measures
 from tools.stream.lab import open_lab
 from topicstars import Model, train
+from topicstars.method import Effort
 
 PLAIN_FAUST = (sys.executable, "-m", "tools.stream.plain_faust")
+LIBRARY_REVIEWS = 5_000
 
 
 @click.command()
 @data_argument
 @model_option
 @click.option("--copies", default=10, help="The backlog's size, in copies of Albany.")
-def main(data_folder: Path, model_path: Path | None, copies: int) -> None:
+@click.option("--effort", type=click.Choice(get_args(Effort)), default="fast")
+def main(data_folder: Path, model_path: Path | None, copies: int, effort: Effort) -> None:
     records = read_albany(data_folder)
     model = Model.load(model_path) if model_path else train(records)
+    model = model.with_effort(effort)
     count = copies * len(records)
     with threadpool_limits(1):
-        library = measures.library_cpu(records, model)
+        library = measures.library_cpu(records[:LIBRARY_REVIEWS], model)
     with open_lab() as lab:
         with lab.deployment("plain") as chain:
             for stage in CHAIN:

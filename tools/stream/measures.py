@@ -106,7 +106,7 @@ def throughput_alone(stream: Deployment, stage: str, workers: int) -> float:
     admin.delete_consumer_groups([group])[group].result(60)
     team = stream.start_ready(*[stage] * workers)
     for worker in team:
-        wait_until(lambda w=worker: w.metric(HANDLED) > WARM_UP_REVIEWS, "the warm-up")
+        wait_until(lambda w=worker: w.metric(HANDLED) > WARM_UP_REVIEWS / 2, "the warm-up")
     started, before = time.monotonic(), sum(worker.metric(HANDLED) for worker in team)
     time.sleep(SCALING_SECONDS)
     seconds, after = time.monotonic() - started, sum(worker.metric(HANDLED) for worker in team)

@@ -18,6 +18,10 @@ _BATCH_BYTES: Final = 1_000_000
 _BATCH_MESSAGES: Final = 2_000
 _FILLING_SECONDS: Final = 0.05
 _MESSAGES_A_POLL: Final = 32
+# A passage for the large network counts as this many bytes, so that a scorer's batch, like any
+# other, ends well within a rebalance.
+_UNSURE: Final = b'"unsure":true'
+_UNSURE_BYTES: Final = 8_000
 
 _Result = TypeVar("_Result")
 
@@ -66,15 +70,22 @@ class FetchingThread(AIOKafkaConsumerThread):
         consumer = self._ensure_consumer()
         messages: list[ConsumerRecord] = []
         size, deadline = 0, time.monotonic() + 1
+        is_scorer = self.app.conf.id == self._environment.kafka.group("scorer")
+        a_poll = 1 if is_scorer else _MESSAGES_A_POLL
         while size < _BATCH_BYTES and len(messages) < _BATCH_MESSAGES:
             wait_ms = max(0, deadline - time.monotonic()) * 1000
-            polled = await consumer.getmany(timeout_ms=wait_ms, max_records=_MESSAGES_A_POLL)
+            polled = await consumer.getmany(timeout_ms=wait_ms, max_records=a_poll)
             if not polled:
                 break
             deadline = min(deadline, time.monotonic() + _FILLING_SECONDS)
-            for records in polled.values():
+            for partition, records in polled.items():
                 messages += records
                 size += sum(map(_size, records))
+                if is_scorer:
+                    size += _UNSURE_BYTES * (records[0].value or b"").count(_UNSURE)
+                # aiokafka would empty one partition's buffer while the others seem stalled.
+                if partition in (buffers := consumer._fetcher._records):
+                    buffers.move_to_end(partition)
         # The public `position` may block, or raise if a rebalance comes meanwhile.
         states = {tp: consumer._subscription._assigned_state(tp) for tp in consumer.assignment()}
         positions = {TP(*tp): s.position for tp, s in states.items() if s.has_valid_position}
