@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from tools.reader.batches import Labels, Words
+from tools.reader.labelled import Line
 from tools.reader.plan import Lesson, Plan
 from tools.reader.teach import SHARD, WORDINGS
 
@@ -45,7 +46,7 @@ class Batch:
 
 
 class Lessons:
-    """A translation or a misspelling is taught what the large network made of its original."""
+    """A translation, a misspelling or a run-on is taught from the states of its originals."""
 
     def __init__(self, work: Path, plan: Plan, words: Words, open_only: bool) -> None:
         self._words = words
@@ -53,8 +54,16 @@ class Lessons:
         shards = sorted(folder.glob("states-*"))
         starts = [int(path.name.removeprefix("states-")) for path in shards]
         lessons = [lesson for start in starts for lesson in plan.lessons[start : start + SHARD]]
-        self._states = torch.cat([torch.load(path) for path in shards])
         originals = [words.pieces.of(lesson.line.text) for lesson in lessons]
+        states = list(
+            torch.cat([torch.load(path) for path in shards]).split(list(map(len, originals)))
+        )
+        taught, rng = len(lessons), random.Random(0)
+        for first, second in _pairs(lessons, rng):
+            lessons.append(_run_together(lessons[first], lessons[second], rng))
+            originals.append(originals[first][:-1] + originals[second][1:])
+            states.append(torch.cat([states[first][:-1], states[second][1:]]))
+        self._states = torch.cat(states)
         self._ids = torch.tensor([piece for ids in originals for piece in ids])
         self._lengths = torch.tensor([len(ids) for ids in originals])
         self._starts = self._lengths.cumsum(0) - self._lengths
@@ -68,13 +77,14 @@ class Lessons:
         self._starred = torch.tensor([lesson.starred for lesson in lessons])
         self._overall = torch.tensor([lesson.line.overall[0] for lesson in lessons])
         stars = np.zeros((len(lessons), MOST_TOPICS), np.int64)
-        by_length, rng = defaultdict(list), random.Random(0)
+        by_length = defaultdict(list)
         for n, (lesson, ids) in enumerate(zip(lessons, originals, strict=True)):
             if lesson.starred:
                 for column, topic in enumerate(list(plan.topics[lesson.domain])[:MOST_TOPICS]):
                     stars[n, column] = lesson.line.stars.get(topic, (0,))[0]
             if not open_only or any(mark in lesson.source for mark in OPEN_LICENCES):
-                by_length[len(ids) - 2] += [(n, True, *ids[1:-1])] * (2 if lesson.starred else 1)
+                own = ids[1:-1] if n < taught else words.pieces.bare([lesson.line.text])[0]
+                by_length[len(own)] += [(n, n < taught, *own)] * (2 if lesson.starred else 1)
                 for variant in words.pieces.bare(_variants(lesson, rng)):
                     by_length[len(variant)].append((n, False, *variant))
         self._stars = torch.from_numpy(stars)
@@ -143,3 +153,25 @@ def _variants(lesson: Lesson, rng: random.Random) -> list[str]:
         slip = rng.choice([text[at + 1], text[at] * 2 + text[at + 1], text[at + 1] + text[at]])
         return [text[:at] + slip + text[at + 2 :], *lesson.line.translations.values()]
     return list(lesson.line.translations.values())
+
+
+def _pairs(lessons: list[Lesson], rng: random.Random) -> list[tuple[int, int]]:
+    """Pair short lines of one domain, to teach reading several opinions in one sentence."""
+    by_domain = defaultdict(list)
+    for n, lesson in enumerate(lessons):
+        if lesson.starred and len(lesson.line.text.encode()) < 100:
+            by_domain[lesson.domain].append(n)
+    return [(n, rng.choice(group)) for group in by_domain.values() for n in group for _ in range(2)]
+
+
+def _run_together(first: Lesson, second: Lesson, rng: random.Random) -> Lesson:
+    def join(one: str, other: str) -> str:
+        return one.rstrip(".。!") + rng.choice([", ", ", ", ",", " "]) + other
+
+    ours, theirs = first.line.translations, second.line.translations
+    shared = sorted(ours.keys() & theirs.keys())
+    translations = {
+        code: join(ours[code], theirs[code]) for code in rng.sample(shared, len(shared) // 4)
+    }
+    line = Line(join(first.line.text, second.line.text), {}, translations=translations)
+    return Lesson(line, first.domain, first.source)

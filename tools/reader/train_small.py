@@ -16,7 +16,7 @@ from tools.reader.running import Run, in_parallel
 
 RATE, OWN_ROWS_RATE = 2e-3, 6e-3
 LABELS_WEIGHT, STATES_WEIGHT = 0.4, 2.0
-FORGOTTEN_ROWS = 0.3
+FORGOTTEN_ROWS, DROPOUT = 0.3, 0.08
 
 
 class Student(nn.Module):
@@ -42,7 +42,8 @@ class Student(nn.Module):
         own, features = self.own(ids), self.features[ids]
         if self.training:
             own = own * (torch.rand(len(ids), 1) > FORGOTTEN_ROWS)
-        return self.straight(features) + self.bent(features) + own
+        rows = self.straight(features) + self.bent(features) + own
+        return functional.dropout(rows, DROPOUT, self.training)
 
 
 @click.command()
