@@ -19,7 +19,7 @@ from topicstars.training import fitting
 
 __all__ = ["Model", "Rated", "TrainingOptions", "load_seeds", "rate", "rate_table", "train"]
 
-_BATCH: Final = 500
+_BATCH: Final = 1_000
 
 Reviews = Iterable[str | Mapping[str, Any] | None]
 Frame = TypeVar("Frame")

@@ -10,6 +10,8 @@ from topicstars.reading.pieces import MOST_PIECES
 
 BASE_WIDTH = 384
 WIDTH = 128
+# The LSTM takes half the time of the fast effort, so it reads only this much of a word's row.
+CONTEXT_COLUMNS = 96
 LAYERS = 12
 ATTENTION_HEADS = 12
 
@@ -204,7 +206,7 @@ class Small(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.context = nn.LSTM(WIDTH, WIDTH // 2, bidirectional=True, batch_first=True)
+        self.context = nn.LSTM(CONTEXT_COLUMNS, WIDTH // 2, bidirectional=True, batch_first=True)
         self.from_context = nn.Linear(WIDTH, WIDTH)
         self.from_whole = nn.Sequential(
             nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH)
@@ -213,6 +215,6 @@ class Small(nn.Module):
 
     def forward(self, words: Tensor) -> Tensor:
         """Give the states of sentences of one length, from their rows of the small word table."""
-        context, _ = self.context(words)
+        context, _ = self.context(words[..., :CONTEXT_COLUMNS])
         whole = self.from_whole(torch.cat([context.amax(1), words.mean(1)], dim=-1))
         return words + self.from_context(context) + whole[:, None]

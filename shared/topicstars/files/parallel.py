@@ -18,9 +18,10 @@ from topicstars.errors import TopicstarsError
 from topicstars.events import Rated, Review
 from topicstars.model import Model
 
-_BATCH_REVIEWS: Final = 500
+_BATCH_REVIEWS: Final = 1_000
 # A stopped run waits for the batches under way, which the large network may read whole.
 _BATCH_CHARACTERS: Final = 30_000
+_FAST_BATCH_CHARACTERS: Final = 200_000
 _BATCHES_A_PROCESS: Final = 2
 # Fewer reviews than this are rated in less time than another process takes to start.
 _REVIEWS_A_PROCESS: Final = 2_000
@@ -38,13 +39,13 @@ def rate_batches(
 ) -> Generator[list[Rated], None, None]:
     if processes == 1:
         with threadpool_limits(1):
-            yield from (stages.run_all(batch, model) for batch in _batches(reviews))
+            yield from (stages.run_all(batch, model) for batch in _batches(reviews, model))
         return
     # A fork would copy the memory and the locks that training has left behind.
     pool = ProcessPoolExecutor(processes, get_context("spawn"), _start, (model.to_bytes(),))
     pending: deque[Future[list[Rated]]] = deque()
     try:
-        for batch in _batches(reviews):
+        for batch in _batches(reviews, model):
             pending.append(pool.submit(_rate, batch))
             if len(pending) > _BATCHES_A_PROCESS * processes:
                 yield pending.popleft().result()
@@ -57,13 +58,14 @@ def rate_batches(
         pool.shutdown(cancel_futures=True)
 
 
-def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
+def _batches(reviews: Iterable[Review], model: Model) -> Iterator[list[Review]]:
+    most = _FAST_BATCH_CHARACTERS if model.settings.get("effort") == "fast" else _BATCH_CHARACTERS
     batch: list[Review] = []
     characters = 0
     for review in reviews:
         batch.append(review)
         characters += len(review["text"])
-        if len(batch) == _BATCH_REVIEWS or characters >= _BATCH_CHARACTERS:
+        if len(batch) == _BATCH_REVIEWS or characters >= most:
             yield batch
             batch, characters = [], 0
     if batch:

@@ -1,7 +1,7 @@
 """Reads sentences for one set of topics, with either network."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 import numpy as np
@@ -30,6 +30,13 @@ class Reader:
 
     def skim(self, sentences: Sequence[str]) -> Chances:
         """Judge sentences with the small network."""
+        return _once_each(self._skim, sentences)
+
+    def study(self, sentences: Sequence[str]) -> Chances:
+        """Judge sentences with the large network."""
+        return _once_each(self._study, sentences)
+
+    def _skim(self, sentences: Sequence[str]) -> Chances:
         pieces = self._pieces.bare(sentences)
         by_length = defaultdict(list)
         for row, ids in enumerate(pieces):
@@ -45,8 +52,7 @@ class Reader:
                     whole[rows] = part
         return chances
 
-    def study(self, sentences: Sequence[str]) -> Chances:
-        """Judge sentences with the large network."""
+    def _study(self, sentences: Sequence[str]) -> Chances:
         chances = self._blank(len(sentences))
         for row, sentence in enumerate(sentences):
             ids = self._pieces.of(sentence)
@@ -77,3 +83,10 @@ class Reader:
     def _blank(self, sentences: int) -> Chances:
         shapes = (sentences, len(self.vectors)), (sentences, len(self.vectors), 5), (sentences, 6)
         return Chances(*(np.empty(shape, np.float32) for shape in shapes))
+
+
+def _once_each(read: Callable[[Sequence[str]], Chances], sentences: Sequence[str]) -> Chances:
+    """Read a sentence that several reviews share, such as "Great stay!", only once."""
+    rows: dict[str, int] = {}
+    places = [rows.setdefault(sentence, len(rows)) for sentence in sentences]
+    return Chances(*(part[places] for part in read(list(rows))))
