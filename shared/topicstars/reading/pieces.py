@@ -34,8 +34,10 @@ class Pieces:
 
     def bare(self, texts: Sequence[str]) -> list[list[int]]:
         """Give the ids of each text, without the marks. There is always one."""
-        encode = self._splitter.encode
-        return [encode(text.lower())[: MOST_PIECES - 2] or [END] for text in texts]
+        lowered, encode = [text.lower() for text in texts], self._splitter.encode
+        # Given a list, the splitter starts a thread, which only a long one pays for.
+        encoded = encode(lowered, num_threads=1) if len(texts) > 100 else map(encode, lowered)
+        return [ids[: MOST_PIECES - 2] or [END] for ids in encoded]
 
     def of_topic(self, words: Sequence[str]) -> list[int]:
         """Give the ids of a topic's name and seeds, read as one text."""
