@@ -27,7 +27,7 @@ ENCODER_RATE, HEADS_RATE = 9e-5, 1.5e-3
 @click.option("--minutes", type=float, required=True, help="How long this run lasts.")
 @click.option("--until", default=1.0, help="The share of the whole schedule at which it ends.")
 @click.option(
-    "--mix", nargs=3, type=float, default=(0.8, 0.12, 0.08), help="Starred, translated, research."
+    "--mix", nargs=3, type=float, default=(0.85, 0.14, 0.01), help="Starred, translated, research."
 )
 def main(data: Path, work: Path, minutes: float, until: float, mix: tuple[float, ...]) -> None:
     """Write large.pt."""
