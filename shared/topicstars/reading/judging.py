@@ -31,9 +31,16 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
     return rounded
 
 
-def doubts(chances: Chances) -> Floats:
-    """Say of each sentence, from 0 to 1, how likely a second reading is to change what matters."""
-    presence, stars, overall = chances
+def doubts(chances: Chances, topics: int | None = None) -> Floats:
+    """Say of each sentence, from 0 to 1, how likely a second reading is to change what matters.
+
+    Only the first `topics` are reported, and so only they matter.
+    """
+    presence, stars, overall = (
+        chances.presence[:, :topics],
+        chances.stars[:, :topics],
+        chances.overall,
+    )
     complaint = presence * (stars[..., 0] + stars[..., 1] + stars[..., 2] / 2)
     by_topic = np.maximum(_spread(complaint), _PRAISE_DOUBT * _spread(presence))
     whole = _OVERALL_DOUBT * _spread(overall[:, 1] + overall[:, 2])

@@ -15,7 +15,7 @@ from topicstars.reading.judging import doubts, sentiments
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.reader import Reader
-from topicstars.reading.recipe import Recipe, decoys
+from topicstars.reading.recipe import Recipe, contestants, decoys
 from topicstars.text.cleaning import clean_text
 from topicstars.topic import Topic, reported_ids
 
@@ -31,16 +31,20 @@ class ReaderMethod:
         self._footers = frozenset(recipe.footers)
         self._unsure_from = {"fast": inf, "balanced": recipe.unsure_from, "full": -inf}[effort]
         # Hidden topics are read too, so that hiding one changes no other.
-        ids, shown, rivals = [topic.id for topic in topics], reported_ids(topics), decoys(topics)
-        self._words = [*(recipe.words[topic_id] for topic_id in ids), *rivals.values()]
-        self._shown = [shown.get(topic_id) for topic_id in ids]
-        self._have_decoys = [ids.index(topic_id) for topic_id in rivals]
+        self._words = contestants(topics, recipe)
+        shown, unwanted = reported_ids(topics), decoys(topics)
+        self._shown = [shown.get(topic.id) for topic in topics]
+        self._have_decoys = [n for n, topic in enumerate(topics) if topic.id in unwanted]
 
     def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]:
         bodies = [without_footer(passages, self._footers) for passages in batch]
         flat = [passage for body in bodies for passage in body]
         chances = self._reader.skim([passage["words"] for passage in flat])
-        read = iter(self._judged(flat, chances, (doubts(chances) >= self._unsure_from).tolist()))
+        read = iter(
+            self._judged(
+                flat, chances, (doubts(chances, len(self._shown)) >= self._unsure_from).tolist()
+            )
+        )
         return [list(islice(read, len(body))) for body in bodies]
 
     def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:
@@ -61,9 +65,10 @@ class ReaderMethod:
     def _judged(
         self, passages: Sequence[Passage], chances: Chances, unsure: list[bool]
     ) -> list[ReadPassage]:
-        presence, rivals = np.hsplit(chances.presence, [len(self._shown)])
+        ends = np.cumsum([len(self._shown), len(self._have_decoys)])
+        presence, of_decoys, _ = np.hsplit(chances.presence, ends)
         judged = presence >= self._recipe.judged_from
-        judged[:, self._have_decoys] &= presence[:, self._have_decoys] + _DECOY_LEAD > rivals
+        judged[:, self._have_decoys] &= presence[:, self._have_decoys] + _DECOY_LEAD > of_decoys
         has_opinion = judged.any(axis=1) | (chances.overall[:, 0] < 0.5)
         overall = np.where(has_opinion, sentiments(chances.overall[:, 1:]), 0).tolist()
         read: list[ReadPassage] = [

@@ -10,6 +10,9 @@ from topicstars.reading.recipe import Recipe
 
 # Beyond this sentiment lie 2 and 4 stars.
 _CLEAR: Final = 0.25
+# People who both praise and fault a topic mostly lean one way, so 3 stars need a near tie.
+_EVEN: Final = 0.07
+_FAINTEST: Final = 0.2
 
 
 def rate_passages(passages: Sequence[ReadPassage], recipe: Recipe) -> Verdict:
@@ -27,26 +30,28 @@ def rate_passages(passages: Sequence[ReadPassage], recipe: Recipe) -> Verdict:
 
 
 def _rate_topic(topic: str, felt: list[float], tone: float, recipe: Recipe) -> TopicScore:
-    """The review's tone shades a topic's score, but never moves it to another side."""
+    """The review's tone shades a score, but picks the side only if the topic has both."""
     own = _mean(felt, recipe)
     shaded = own + (tone - own) * recipe.tone_weight / (recipe.tone_weight + len(felt))
-    if own > _CLEAR:
+    mixed = len(felt) > 1 and min(felt) < -_CLEAR and max(felt) > _CLEAR
+    lean, even = (shaded, _EVEN) if mixed else (own, _CLEAR)
+    if lean > even:
         shaded = max(shaded, _CLEAR + 0.005)
-    elif own < -_CLEAR:
+    elif lean < -even:
         shaded = min(shaded, -_CLEAR - 0.005)
     else:
         shaded = max(0.005 - _CLEAR, min(shaded, _CLEAR - 0.005))
     score = round(3 + 2 * shaded, 3)
-    mixed = len(felt) > 1 and min(felt) < -_CLEAR and max(felt) > _CLEAR
     return TopicScore(topic, int(score + 0.5), score, len(felt), mixed)
 
 
 def _mean(felt: list[float], recipe: Recipe) -> float:
+    """Weigh each opinion by its strength."""
     if len(felt) == 1:
         return felt[0]
     total = weights = 0.0
     for sentiment in felt:
-        weight = exp(-recipe.complaint_weight * sentiment)
+        weight = exp(-recipe.complaint_weight * sentiment) * (abs(sentiment) + _FAINTEST)
         total += weight * sentiment
         weights += weight
     return total / weights

@@ -29,6 +29,8 @@ class Recipe:
 
     words: Mapping[str, Sequence[str]]
     """By topic id, what the reader is handed: a name, and then seeds."""
+    rivals: Sequence[Annotated[Sequence[str], Field(min_length=1)]] = field(default_factory=list)
+    """The words of subjects that compete with the topics, and are never reported."""
     footers: Sequence[str] = field(default_factory=list)
     """Fingerprints of the sentences that a site adds to its reviews."""
     reader: str = READER
@@ -36,7 +38,7 @@ class Recipe:
     """The chance from which a passage counts as judging a topic."""
     unsure_from: _Setting = 0.5
     """The doubt from which the balanced effort asks the large network."""
-    complaint_weight: _Setting = 0.5
+    complaint_weight: _Setting = 0.2
     """How much more a complaint counts than praise, as the exponent of their ratio."""
     tone_weight: _Setting = 0.3
     """How many mentions of a topic the rest of the review counts as."""
@@ -51,8 +53,13 @@ def words_of_given(topic: Topic) -> list[str]:
 
 
 def decoys(topics: Sequence[Topic]) -> dict[str, list[str]]:
-    """Give, by id, the words of a rival that takes the passages which a topic is not about."""
+    """Give, by id, the words of a decoy that takes the passages which a topic is not about."""
     return {topic.id: words for topic in topics if (words := unwanted_seeds(topic.seeds))}
+
+
+def contestants(topics: Sequence[Topic], recipe: Recipe) -> list[Sequence[str]]:
+    """Give the words of all that the reader is handed: topics, then decoys, then rivals."""
+    return [*(recipe.words[topic.id] for topic in topics), *decoys(topics).values(), *recipe.rivals]
 
 
 def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: str) -> Recipe:
@@ -68,7 +75,11 @@ def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: s
         raise InvalidModel("the model file is damaged: its recipe is malformed") from None
     if not topics or not all(recipe.words.get(topic.id) for topic in topics):
         raise InvalidModel("the model file is damaged: it lacks a topic's words")
-    return recipe if (recipe.reader, cleaning) == (READER, CLEANING) else Recipe(words=recipe.words)
+    return (
+        recipe
+        if (recipe.reader, cleaning) == (READER, CLEANING)
+        else Recipe(words=recipe.words, rivals=recipe.rivals)
+    )
 
 
 def _from_format_1(topics: Sequence[Topic], data: Mapping[str, Any]) -> dict[str, object]:
