@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from topicstars.events import Passage, ReadPassage
+from topicstars.events import Cleaned, ReadPassage
 from topicstars.text.cleaning import CleanText
 
 MethodName = Literal["default", "paper"]
@@ -26,14 +26,14 @@ class Verdict(NamedTuple):
 
 
 class Method(Protocol):
-    """Batches are lists of reviews, each a list of passages. Results keep that shape.
+    """A batch is a list of reviews, and its result a list of passages for each.
 
     Topics are given under the ids that they are reported as, and hidden ones not at all.
     """
 
     def clean(self, text: str) -> CleanText: ...
 
-    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]: ...
+    def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]: ...
 
     def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]: ...
 

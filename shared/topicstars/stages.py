@@ -25,8 +25,8 @@ def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> 
         events = [
             e if e["cleaning"] == model.cleaning else _clean(e["review"], model) for e in events
         ]
-    batch = [event["passages"] for event in events]
-    read = _needed(model).engine.tag(batch) if any(batch) else [[] for _ in batch]
+    has_passages = any(event["passages"] for event in events)
+    read = _needed(model).engine.tag(events) if has_passages else [[] for _ in events]
     return [
         {
             "schema": SCHEMA,

@@ -9,7 +9,7 @@ import click
 
 from tools.reader import labelled, texts
 from tools.reader.validate import SEEDS
-from topicstars import train
+from topicstars import rate, train
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.recipe import Recipe
 
@@ -22,9 +22,9 @@ def main(data: Path) -> None:
     for path in sorted(labelled.OURS.glob("reviews/*.txt")):
         domain = labelled.read_starred(path)
         originals = {texts.fingerprint(text): text for text in texts.reviews(data, path.stem)}
-        method = train([], {topic: seeds[:SEEDS] for topic, seeds in domain.topics.items()}).engine
-        batch = [method.clean(originals[line.text]).passages for line in domain.lines]
-        reviews += zip(domain.lines, method.score(method.tag(batch)), strict=True)
+        model = train([], {topic: seeds[:SEEDS] for topic, seeds in domain.topics.items()})
+        events = rate([originals[line.text] for line in domain.lines], model)
+        reviews += zip(domain.lines, (event["passages"] for event in events), strict=True)
     results = []
     for complaint_weight, tone_weight in product(
         (0, 0.2, 0.4, 0.6, 0.8, 1, 1.4), (0, 0.2, 0.4, 0.7, 1, 1.5)

@@ -28,7 +28,8 @@ def main() -> None:
     for language, labelled in rows.items():
         topics, signs, sentences = zip(*labelled, strict=True)
         small = reader.skim(sentences)
-        chances = together(small, reader.study(sentences), doubts(small) >= Recipe.unsure_from)
+        doubt = doubts(small, sentences, [language == "en"] * len(sentences))
+        chances = together(small, reader.study(sentences), doubt >= Recipe.unsure_from)
         found = np.sign(sentiments(chances.stars)) * (chances.presence >= Recipe.judged_from)
         right = (found[range(len(topics)), topics] == signs).sum()
         click.echo(f"{language} {2 * right / (np.count_nonzero(found) + len(topics)):.2f}")

@@ -17,6 +17,7 @@ from topicstars.reading.judging import doubts, sentiments
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.reader import Reader
 from topicstars.reading.recipe import Recipe
+from topicstars.text.cleaning import clean_text
 from topicstars.training.catalogue import common_subjects
 
 SEEDS = 4
@@ -37,11 +38,12 @@ def main(data: Path) -> None:
                 f"{name}, judged from {judged_from}: {scores(domains, chances, judged_from)}"
             )
     sample, sample_doubts = _albany_doubts(data)
-    for unsure_from in (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
-        chances = [
-            together(*both, doubts(both[0]) >= unsure_from)
-            for both in zip(small, large, strict=True)
-        ]
+    doubted = [
+        doubts(found, sentences, [domain.name.startswith("public")] * len(sentences))
+        for domain, found, (_, sentences) in zip(domains, small, readers, strict=True)
+    ]
+    for unsure_from in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0):
+        chances = list(map(together, small, large, (each >= unsure_from for each in doubted)))
         share = np.average(sample_doubts >= unsure_from, weights=list(map(len, sample)))
         figures = scores(domains, chances, Recipe.judged_from)
         click.echo(f"unsure from {unsure_from}, {share:.1%} of Albany: {figures}")
@@ -89,10 +91,11 @@ def _tally(domain: Domain, stars: np.ndarray) -> Counter[str]:
 
 def _albany_doubts(data: Path) -> tuple[list[str], np.ndarray]:
     """The share of this text that is in doubt decides the speed."""
-    reviews = random.Random(0).sample(texts.reviews(data, "albany"), 2_000)
-    sample = [sentence for review in reviews for sentence in texts.sentences(review)]
+    cleaned = list(map(clean_text, random.Random(0).sample(texts.reviews(data, "albany"), 4_000)))
+    sample = [passage["words"] for text in cleaned for passage in text.passages]
+    english = [text.language == "en" for text in cleaned for _ in text.passages]
     topics = [subject.words for subject in common_subjects("en") if "stay" in subject.kinds][:15]
-    return sample, doubts(Reader(shipped(), topics).skim(sample))
+    return sample, doubts(Reader(shipped(), topics).skim(sample), sample, english)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from topicstars.events import Passage, ReadPassage, opinions_on
+from topicstars.events import Cleaned, Passage, ReadPassage, opinions_on
 from topicstars.paper import cleaning, nltk_data, rating
 from topicstars.paper.sentiment import sentence_score
 from topicstars.paper.tagging import KeywordTagger, LdaTagger
@@ -30,10 +30,10 @@ class PaperMethod:
         self._found_ids = [topic.id for topic in topics if not topic.seeds]
         self._shown = reported_ids(topics)
 
-    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]:
-        flat = [passage for passages in batch for passage in passages]
+    def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
+        flat = [passage for event in batch for passage in event["passages"]]
         tagged = map(self._tagged, flat, self._lda.likeliest([p["words"] for p in flat]))
-        return [list(islice(tagged, len(passages))) for passages in batch]
+        return [list(islice(tagged, len(event["passages"]))) for event in batch]
 
     def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:
         return [list(map(self._scored, passages)) for passages in batch]

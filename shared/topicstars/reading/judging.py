@@ -1,5 +1,6 @@
 """Turns a network's chances into sentiments, and says how doubtful they are."""
 
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
@@ -9,8 +10,13 @@ from topicstars.reading.networks import Chances
 from topicstars.reading.pieces import Floats
 
 # Doubt about praise seldom matters, and doubt about a complaint does.
-_PRAISE_DOUBT: Final = 0.4
-_OVERALL_DOUBT: Final = 0.6
+_PRAISE_DOUBT: Final = 0.25
+_OVERALL_DOUBT: Final = 0.25
+# The small network has seen far less of other languages, and is more often wrong than it thinks.
+_OTHER_LANGUAGE_DOUBT: Final = 3.2
+# The large network's time, in characters.
+_FIXED_COST: Final = 8
+_USUAL_COST: Final = 64
 
 
 def sentiments(stars: Floats) -> NDArray[np.float64]:
@@ -31,20 +37,19 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
     return rounded
 
 
-def doubts(chances: Chances, topics: int | None = None) -> Floats:
-    """Say of each sentence, from 0 to 1, how likely a second reading is to change what matters.
+def doubts(
+    chances: Chances, sentences: Sequence[str], english: Sequence[bool], topics: int | None = None
+) -> Floats:
+    """Say of each sentence how likely a second reading is to change what matters, for its cost.
 
     Only the first `topics` are reported, and so only they matter.
     """
-    presence, stars, overall = (
-        chances.presence[:, :topics],
-        chances.stars[:, :topics],
-        chances.overall,
-    )
+    presence, stars = chances.presence[:, :topics], chances.stars[:, :topics]
     complaint = presence * (stars[..., 0] + stars[..., 1] + stars[..., 2] / 2)
-    by_topic = np.maximum(_spread(complaint), _PRAISE_DOUBT * _spread(presence))
-    whole = _OVERALL_DOUBT * _spread(overall[:, 1] + overall[:, 2])
-    doubt: Floats = np.maximum(by_topic.max(axis=1), whole)
+    by_topic = np.maximum(_spread(complaint), _PRAISE_DOUBT * _spread(presence)).max(axis=1)
+    whole = _OVERALL_DOUBT * _spread(chances.overall[:, 1] + chances.overall[:, 2])
+    costs = (np.array(list(map(len, sentences))) + _FIXED_COST) / _USUAL_COST
+    doubt: Floats = (by_topic + whole) * np.where(english, costs**-0.75, _OTHER_LANGUAGE_DOUBT)
     return doubt
 
 

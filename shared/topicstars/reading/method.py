@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.events import Opinion, Passage, ReadPassage
+from topicstars.events import Cleaned, Opinion, Passage, ReadPassage
 from topicstars.method import Effort, Verdict
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
@@ -36,15 +36,16 @@ class ReaderMethod:
         self._shown = [shown.get(topic.id) for topic in topics]
         self._have_decoys = [n for n, topic in enumerate(topics) if topic.id in unwanted]
 
-    def tag(self, batch: Sequence[Sequence[Passage]]) -> list[list[ReadPassage]]:
-        bodies = [without_footer(passages, self._footers) for passages in batch]
+    def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
+        bodies = [without_footer(event["passages"], self._footers) for event in batch]
         flat = [passage for body in bodies for passage in body]
-        chances = self._reader.skim([passage["words"] for passage in flat])
-        read = iter(
-            self._judged(
-                flat, chances, (doubts(chances, len(self._shown)) >= self._unsure_from).tolist()
-            )
-        )
+        english = [
+            e["language"] == "en" for e, body in zip(batch, bodies, strict=True) for _ in body
+        ]
+        sentences = [passage["words"] for passage in flat]
+        chances = self._reader.skim(sentences)
+        unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
+        read = iter(self._judged(flat, chances, unsure.tolist()))
         return [list(islice(read, len(body))) for body in bodies]
 
     def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:

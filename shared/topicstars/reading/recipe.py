@@ -15,7 +15,7 @@ from topicstars.seeds import unwanted_seeds, wanted_seeds
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "provisional"
+READER: Final = "99d766c7bd864c71-1"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 _FORMAT_1_WORDS: Final = 8
@@ -34,9 +34,9 @@ class Recipe:
     footers: Sequence[str] = field(default_factory=list)
     """Fingerprints of the sentences that a site adds to its reviews."""
     reader: str = READER
-    judged_from: _Setting = 0.4
+    judged_from: _Setting = 0.38
     """The chance from which a passage counts as judging a topic."""
-    unsure_from: _Setting = 0.5
+    unsure_from: _Setting = 0.82
     """The doubt from which the balanced effort asks the large network."""
     complaint_weight: _Setting = 0.2
     """How much more a complaint counts than praise, as the exponent of their ratio."""
