@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from topicstars.events import Cleaned, ReadPassage
+from topicstars.events import Cleaned, ReadPassage, Stamped
 from topicstars.text.cleaning import CleanText
 
 MethodName = Literal["default", "paper"]
@@ -35,6 +35,6 @@ class Method(Protocol):
 
     def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]: ...
 
-    def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]: ...
+    def score(self, batch: Sequence[Stamped]) -> list[list[ReadPassage]]: ...
 
     def rate(self, passages: Sequence[ReadPassage]) -> Verdict: ...

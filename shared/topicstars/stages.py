@@ -47,8 +47,8 @@ def tag(events: Sequence[Cleaned], model: Model | None, activation: int = 0) -> 
 def score(events: Sequence[Stamped], model: Model | None) -> list[Stamped]:
     """Settle the passages that the tagger was unsure of."""
     events = [_tag_again(event, model) if _is_stale(event, model) else event for event in events]
-    batch = [event["passages"] for event in events]
-    read = _needed(model).engine.score(batch) if any(batch) else [[] for _ in batch]
+    has_passages = any(event["passages"] for event in events)
+    read = _needed(model).engine.score(events) if has_passages else [[] for _ in events]
     return [{**event, "passages": passages} for event, passages in zip(events, read, strict=True)]
 
 

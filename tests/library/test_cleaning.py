@@ -266,7 +266,7 @@ def test_readable_text_gets_its_language_or_none(text, codes):
 @cases(
     ("ძალიან კარგი", "ka"),
     ("உணவு மிகவும் நன்றாக இருந்தது", "ta"),
-    ("Kambarys buvo labai švarus, o šeimininkas labai malonus ir paslaugus.", "lt"),
+    ("A szoba nagyon tiszta volt, és a házigazda nagyon kedves és segítőkész.", "hu"),
 )
 def test_other_languages_are_set_aside(text, expected):
     assert clean_text(text) == ("unsupported_language", None, expected, [])

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from topicstars.events import Cleaned, Passage, ReadPassage, opinions_on
+from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, opinions_on
 from topicstars.paper import cleaning, nltk_data, rating
 from topicstars.paper.sentiment import sentence_score
 from topicstars.paper.tagging import KeywordTagger, LdaTagger
@@ -35,8 +35,8 @@ class PaperMethod:
         tagged = map(self._tagged, flat, self._lda.likeliest([p["words"] for p in flat]))
         return [list(islice(tagged, len(event["passages"]))) for event in batch]
 
-    def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:
-        return [list(map(self._scored, passages)) for passages in batch]
+    def score(self, batch: Sequence[Stamped]) -> list[list[ReadPassage]]:
+        return [list(map(self._scored, event["passages"])) for event in batch]
 
     def _tagged(self, passage: Passage, column: int | None) -> ReadPassage:
         """A given topic comes before a found one."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from topicstars.reading.networks import Chances
 from topicstars.reading.pieces import Floats
 
+_SCALE: Final = np.linspace(-1, 1, 5)
 # Doubt about praise seldom matters, and doubt about a complaint does.
 _PRAISE_DOUBT: Final = 0.25
 _OVERALL_DOUBT: Final = 0.25
@@ -26,7 +27,9 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
     The result is never 0, which marks a passage with no opinion.
     """
     one, two, three, four, five = np.moveaxis(stars.astype(np.float64), -1, 0)
-    mean = (five - one + (four - two) / 2) / (one + two + three + four + five + 1e-12)
+    # Squared chances keep a mean from shunning the ends of the scale.
+    weights = np.square(stars, dtype=np.float64)
+    mean = (weights * _SCALE).sum(axis=-1) / (weights.sum(axis=-1) + 1e-12)
     negative, positive = one + two, four + five
     side = np.where(positive > negative, 1, -1)
     sided = side * np.maximum(side * mean, 0.26 + np.abs(mean) / 4)
@@ -38,7 +41,10 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
 
 
 def doubts(
-    chances: Chances, sentences: Sequence[str], english: Sequence[bool], topics: int | None = None
+    chances: Chances,
+    sentences: Sequence[str],
+    english: bool | Sequence[bool],
+    topics: int | None = None,
 ) -> Floats:
     """Say of each sentence how likely a second reading is to change what matters, for its cost.
 

@@ -1,14 +1,13 @@
 """The default method, as the stages use it: the small network tags, and the large one scores."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import islice
 from math import inf
 from typing import Final
 
 import numpy as np
 
-from topicstars.events import Cleaned, Opinion, Passage, ReadPassage
+from topicstars.events import Cleaned, Opinion, Passage, ReadPassage, Stamped
 from topicstars.method import Effort, Verdict
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
@@ -31,37 +30,45 @@ class ReaderMethod:
         self._footers = frozenset(recipe.footers)
         self._unsure_from = {"fast": inf, "balanced": recipe.unsure_from, "full": -inf}[effort]
         # Hidden topics are read too, so that hiding one changes no other.
-        self._words = contestants(topics, recipe)
+        self._topics = topics
+        self._readers: dict[str, Reader] = {}
         shown, unwanted = reported_ids(topics), decoys(topics)
         self._shown = [shown.get(topic.id) for topic in topics]
         self._have_decoys = [n for n, topic in enumerate(topics) if topic.id in unwanted]
 
     def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
         bodies = [without_footer(event["passages"], self._footers) for event in batch]
-        flat = [passage for body in bodies for passage in body]
-        english = [
-            e["language"] == "en" for e, body in zip(batch, bodies, strict=True) for _ in body
+        read = {}
+        for language, passages in _by_language(batch, bodies).items():
+            sentences = [passage["words"] for passage in passages]
+            chances = self._reader(language).skim(sentences)
+            doubt = doubts(chances, sentences, language == "en", len(self._shown))
+            unsure = (doubt >= self._unsure_from).tolist()
+            read[language] = iter(self._judged(passages, chances, unsure))
+        return [
+            list(islice(read[event["language"]], len(body))) if body else []
+            for event, body in zip(batch, bodies, strict=True)
         ]
-        sentences = [passage["words"] for passage in flat]
-        chances = self._reader.skim(sentences)
-        unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
-        read = iter(self._judged(flat, chances, unsure.tolist()))
-        return [list(islice(read, len(body))) for body in bodies]
 
-    def score(self, batch: Sequence[Sequence[ReadPassage]]) -> list[list[ReadPassage]]:
-        unsure = [passage for passages in batch for passage in passages if passage["unsure"]]
-        if not unsure:
-            return list(map(list, batch))
-        chances = self._reader.study([passage["words"] for passage in unsure])
-        read = iter(self._judged(unsure, chances, [False] * len(unsure)))
-        return [[next(read) if p["unsure"] else p for p in passages] for passages in batch]
+    def score(self, batch: Sequence[Stamped]) -> list[list[ReadPassage]]:
+        unsure = [[p for p in event["passages"] if p["unsure"]] for event in batch]
+        read = {}
+        for language, passages in _by_language(batch, unsure).items():
+            chances = self._reader(language).study([passage["words"] for passage in passages])
+            read[language] = iter(self._judged(passages, chances, [False] * len(passages)))
+        return [
+            [next(read[event["language"]]) if p["unsure"] else p for p in event["passages"]]
+            for event in batch
+        ]
 
     def rate(self, passages: Sequence[ReadPassage]) -> Verdict:
         return rate_passages(passages, self._recipe)
 
-    @cached_property
-    def _reader(self) -> Reader:
-        return Reader(shipped(), self._words)
+    def _reader(self, language: str | None) -> Reader:
+        key = language if language and language in self._recipe.translations else ""
+        if key not in self._readers:
+            self._readers[key] = Reader(shipped(), contestants(self._topics, self._recipe, key))
+        return self._readers[key]
 
     def _judged(
         self, passages: Sequence[Passage], chances: Chances, unsure: list[bool]
@@ -88,3 +95,13 @@ class ReaderMethod:
                 passage["topics"].append(topic)
                 passage["opinions"].append(opinion)
         return read
+
+
+def _by_language(
+    batch: Sequence[Cleaned | Stamped], chosen: Sequence[Sequence[Passage]]
+) -> dict[str | None, list[Passage]]:
+    groups: dict[str | None, list[Passage]] = {}
+    for event, passages in zip(batch, chosen, strict=True):
+        if passages:
+            groups.setdefault(event["language"], []).extend(passages)
+    return groups

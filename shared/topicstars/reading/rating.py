@@ -13,6 +13,8 @@ _CLEAR: Final = 0.25
 # People who both praise and fault a topic mostly lean one way, so 3 stars need a near tie.
 _EVEN: Final = 0.07
 _FAINTEST: Final = 0.2
+# The tone counts in full once this many other passages hold an opinion.
+_ENOUGH_FOR_TONE: Final = 4
 
 
 def rate_passages(passages: Sequence[ReadPassage], recipe: Recipe) -> Verdict:
@@ -25,14 +27,20 @@ def rate_passages(passages: Sequence[ReadPassage], recipe: Recipe) -> Verdict:
     if not felt:
         return Verdict(None, [])
     tone = _mean(felt, recipe)
-    topics = [_rate_topic(topic, own, tone, recipe) for topic, own in by_topic.items()]
+    topics = [
+        _rate_topic(topic, own, tone, len(felt) - len(own), recipe)
+        for topic, own in by_topic.items()
+    ]
     return Verdict(round(3 + 2 * tone, 3), topics)
 
 
-def _rate_topic(topic: str, felt: list[float], tone: float, recipe: Recipe) -> TopicScore:
+def _rate_topic(
+    topic: str, felt: list[float], tone: float, others: int, recipe: Recipe
+) -> TopicScore:
     """The review's tone shades a score, but picks the side only if the topic has both."""
     own = _mean(felt, recipe)
-    shaded = own + (tone - own) * recipe.tone_weight / (recipe.tone_weight + len(felt))
+    pull = recipe.tone_weight * min(others, _ENOUGH_FOR_TONE) / _ENOUGH_FOR_TONE
+    shaded = own + (tone - own) * pull / (pull + len(felt))
     mixed = len(felt) > 1 and min(felt) < -_CLEAR and max(felt) > _CLEAR
     lean, even = (shaded, _EVEN) if mixed else (own, _CLEAR)
     if lean > even:

@@ -24,9 +24,10 @@ class Reader:
         seeds = [sorted(set(self._pieces.of_seeds(words))) for words in topics]
         self._seeds = np.concatenate(seeds)
         self._first_seeds = np.cumsum([0, *map(len, seeds[:-1])])
-        # Rows are worked out as their pieces turn up, and untouched ones take no memory.
-        self._matches = np.zeros((len(self._pieces), len(topics)), np.float32)
-        self._matched = np.zeros(len(self._pieces), bool)
+        # Rows are worked out as their pieces turn up, and kept together to spare memory.
+        self._matches = np.zeros((1, len(topics)), np.float32)
+        self._rows = np.zeros(len(self._pieces), np.int32)
+        self._filled = 1
 
     def skim(self, sentences: Sequence[str]) -> Chances:
         """Judge sentences with the small network."""
@@ -73,12 +74,17 @@ class Reader:
 
     def _match(self, ids: Ids) -> Floats:
         """Give each piece's best cosine with a piece of each topic's words."""
-        if not (matched := self._matched[ids]).all():
-            new = np.unique(ids[~matched])
+        if not (rows := self._rows[ids]).all():
+            new = np.unique(ids[rows == 0])
             cosines = self._pieces.cosines(new, self._seeds)
-            self._matches[new] = np.maximum.reduceat(cosines, self._first_seeds, axis=1)
-            self._matched[new] = True
-        return self._matches[ids].transpose(0, 2, 1)
+            places = np.arange(self._filled, self._filled + len(new))
+            self._filled += len(new)
+            if self._filled > len(self._matches):
+                self._matches = np.pad(self._matches, ((0, self._filled), (0, 0)))
+            self._matches[places] = np.maximum.reduceat(cosines, self._first_seeds, axis=1)
+            self._rows[new] = places
+            rows = self._rows[ids]
+        return self._matches[rows].transpose(0, 2, 1)
 
     def _blank(self, sentences: int) -> Chances:
         shapes = (sentences, len(self.vectors)), (sentences, len(self.vectors), 5), (sentences, 6)

@@ -29,6 +29,8 @@ class Recipe:
 
     words: Mapping[str, Sequence[str]]
     """By topic id, what the reader is handed: a name, and then seeds."""
+    translations: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    """By language and topic id, further seeds for the reviews in that language."""
     rivals: Sequence[Annotated[Sequence[str], Field(min_length=1)]] = field(default_factory=list)
     """The words of subjects that compete with the topics, and are never reported."""
     footers: Sequence[str] = field(default_factory=list)
@@ -40,7 +42,7 @@ class Recipe:
     """The doubt from which the balanced effort asks the large network."""
     complaint_weight: _Setting = 0.2
     """How much more a complaint counts than praise, as the exponent of their ratio."""
-    tone_weight: _Setting = 0.3
+    tone_weight: _Setting = 0.6
     """How many mentions of a topic the rest of the review counts as."""
 
 
@@ -57,9 +59,11 @@ def decoys(topics: Sequence[Topic]) -> dict[str, list[str]]:
     return {topic.id: words for topic in topics if (words := unwanted_seeds(topic.seeds))}
 
 
-def contestants(topics: Sequence[Topic], recipe: Recipe) -> list[Sequence[str]]:
+def contestants(topics: Sequence[Topic], recipe: Recipe, language: str = "") -> list[Sequence[str]]:
     """Give the words of all that the reader is handed: topics, then decoys, then rivals."""
-    return [*(recipe.words[topic.id] for topic in topics), *decoys(topics).values(), *recipe.rivals]
+    native = recipe.translations.get(language, {})
+    own = ([*recipe.words[topic.id], *native.get(topic.id, ())] for topic in topics)
+    return [*own, *decoys(topics).values(), *recipe.rivals]
 
 
 def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: str) -> Recipe:
@@ -78,7 +82,7 @@ def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: s
     return (
         recipe
         if (recipe.reader, cleaning) == (READER, CLEANING)
-        else Recipe(words=recipe.words, rivals=recipe.rivals)
+        else Recipe(words=recipe.words, translations=recipe.translations, rivals=recipe.rivals)
     )
 
 

@@ -16,7 +16,7 @@ from topicstars.training.sampling import sample_reviews
 
 MIN_REVIEWS: Final = 100
 """The fewest reviews with readable text from which topics are discovered, unless they are long."""
-_MIN_PASSAGES: Final = 200
+_MIN_PASSAGES: Final = 100
 _ASSESSED_REVIEWS: Final = 2_000
 
 
