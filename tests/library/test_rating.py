@@ -53,6 +53,7 @@ def test_the_scale_is_the_same_in_every_review(stars):
         ("We saw mice and a cockroach.", "cleanliness", 1, 2),
         ("I wouldn&#39;t recommend this host", "host", 1, 2),
         ("Pros: location. Cons: parking, bathroom.", "room", 1, 2),
+        ("Cons: Cleanliness of the room and the location", "location", 1, 2),
         ("Location: 1 | Cleanliness: 5", "location", 1, 2),
     ],
 )
@@ -67,7 +68,7 @@ def test_negations_idioms_lists_and_half_praise(stars, text, topic, lowest, high
         ("de", "Die Lage ist hervorragend. Die Wohnung war sehr schmutzig."),
         ("es", "La ubicación es excelente. El piso estaba muy sucio."),
         ("fr", "L'emplacement est excellent. L'appartement était très sale."),
-        ("hi", "होटल का स्थान बहुत अच्छा है। कमरा बहुत गंदा था।"),
+        ("hi", "होटल की लोकेशन बहुत बढ़िया है, स्टेशन पास है। कमरा बहुत गंदा था।"),
         ("id", "Lokasinya sangat strategis. Kamarnya kotor sekali dan tidak dibersihkan."),
         ("it", "La posizione è ottima. L'appartamento era molto sporco."),
         ("ja", "立地は最高です。部屋はとても汚かったです。"),
