@@ -89,6 +89,11 @@ def test_one_set_of_topics_serves_every_language(rated, stars, language, text):
     assert rated(text)["language"] == language
 
 
+@pytest.mark.parametrize("text", ["Всё плохо", "Alles schlecht"])
+def test_a_curt_complaint_in_another_language_is_one(rated, text):
+    assert rated(text)["overall"] < 2.5
+
+
 def test_seeds_may_be_in_any_language(stars):
     model = train([], {"limpieza": ["limpio", "sucio"], "价格": ["价格", "贵"], "Lage": ["lage"]})
     found = stars("The flat was filthy. The price was very reasonable.", model)

@@ -53,7 +53,9 @@ def doubts(
     presence, stars = chances.presence[:, :topics], chances.stars[:, :topics]
     complaint = presence * (stars[..., 0] + stars[..., 1] + stars[..., 2] / 2)
     by_topic = np.maximum(_spread(complaint), _PRAISE_DOUBT * _spread(presence)).max(axis=1)
-    whole = _OVERALL_DOUBT * _spread(chances.overall[:, 1] + chances.overall[:, 2])
+    bad, middling = chances.overall[:, 1] + chances.overall[:, 2], chances.overall[:, 3]
+    # Outside English, the small network may call a curt complaint middling.
+    whole = _OVERALL_DOUBT * np.where(english, _spread(bad), _spread(bad) + 1.5 * middling)
     costs = (np.array(list(map(len, sentences))) + _FIXED_COST) / _USUAL_COST
     doubt: Floats = (by_topic + whole) * np.where(english, costs**-0.75, _OTHER_LANGUAGE_DOUBT)
     return doubt
