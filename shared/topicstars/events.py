@@ -32,7 +32,7 @@ class Passage(TypedDict):
     words: str
 
 
-class Opinion(TypedDict):
+class TopicOpinion(TypedDict):
     """What a passage says of one topic, from -1 to 1."""
 
     topic: str
@@ -44,7 +44,7 @@ class ReadPassage(Passage):
 
     topics: list[str]
     sentiment: float
-    opinions: list[Opinion]
+    opinions: list[TopicOpinion]
     unsure: bool
 
 
@@ -90,7 +90,7 @@ class RatedPassage(TypedDict):
     end: int
     topics: list[str]
     sentiment: float
-    opinions: list[Opinion]
+    opinions: list[TopicOpinion]
 
 
 class Rated(TypedDict):
@@ -114,6 +114,6 @@ class Rated(TypedDict):
     passages: list[RatedPassage]
 
 
-def opinions_on(topics: list[str], sentiment: float) -> list[Opinion]:
+def opinions_on(topics: list[str], sentiment: float) -> list[TopicOpinion]:
     """Give the opinions of a passage that has one sentiment for all its topics."""
     return [{"topic": topic, "sentiment": sentiment} for topic in topics if sentiment]

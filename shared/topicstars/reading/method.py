@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.events import Cleaned, Opinion, Passage, ReadPassage, Stamped
+from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion
 from topicstars.method import Effort, Verdict
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
@@ -91,7 +91,7 @@ class ReaderMethod:
         for row, column, sentiment in zip(rows.tolist(), columns.tolist(), felt, strict=True):
             passage, topic = read[row], self._shown[column]
             if topic and topic not in passage["topics"]:
-                opinion: Opinion = {"topic": topic, "sentiment": sentiment}
+                opinion: TopicOpinion = {"topic": topic, "sentiment": sentiment}
                 passage["topics"].append(topic)
                 passage["opinions"].append(opinion)
         return read

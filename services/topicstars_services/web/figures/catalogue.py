@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
-from topicstars.events import Opinion, Rated, RatedPassage, Rating
+from topicstars.events import Rated, RatedPassage, Rating, TopicOpinion
 from topicstars.topic import Topic, reported_ids
 from topicstars_services.web.errors import NotFound
 from topicstars_services.web.figures.table import whole_stars
@@ -87,7 +87,7 @@ class Catalogue:
     def _shown(self, passage: RatedPassage) -> RatedPassage:
         """Of merged topics the first speaks for all, as it does when the reader merges them."""
         shown = self._reported_as
-        opinions: dict[str, Opinion] = {}
+        opinions: dict[str, TopicOpinion] = {}
         for opinion in passage["opinions"]:
             if theme := shown.get(opinion["topic"]):
                 opinions.setdefault(theme, {**opinion, "topic": theme})
