@@ -43,7 +43,7 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
 def doubts(
     chances: Chances,
     sentences: Sequence[str],
-    english: bool | Sequence[bool],
+    english: Sequence[bool],
     topics: int | None = None,
 ) -> Floats:
     """Say of each sentence how likely a second reading is to change what matters, for its cost.

@@ -1,6 +1,6 @@
 """The default method, as the stages use it: the small network tags, and the large one scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 from typing import Final
@@ -37,38 +37,44 @@ class ReaderMethod:
         self._have_decoys = [n for n, topic in enumerate(topics) if topic.id in unwanted]
 
     def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
-        bodies = [without_footer(event["passages"], self._footers) for event in batch]
-        read = {}
-        for language, passages in _by_language(batch, bodies).items():
+        read: list[list[ReadPassage]] = [[] for _ in batch]
+        for reader, places in self._by_reader(batch):
+            bodies = {n: without_footer(batch[n]["passages"], self._footers) for n in places}
+            passages = [passage for body in bodies.values() for passage in body]
+            english = [batch[n]["language"] == "en" for n, body in bodies.items() for _ in body]
             sentences = [passage["words"] for passage in passages]
-            chances = self._reader(language).skim(sentences)
-            doubt = doubts(chances, sentences, language == "en", len(self._shown))
-            unsure = (doubt >= self._unsure_from).tolist()
-            read[language] = iter(self._judged(passages, chances, unsure))
-        return [
-            list(islice(read[event["language"]], len(body))) if body else []
-            for event, body in zip(batch, bodies, strict=True)
-        ]
+            chances = reader.skim(sentences)
+            unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
+            judged = iter(self._judged(passages, chances, unsure.tolist()))
+            for n, body in bodies.items():
+                read[n] = list(islice(judged, len(body)))
+        return read
 
     def score(self, batch: Sequence[Stamped]) -> list[list[ReadPassage]]:
-        unsure = [[p for p in event["passages"] if p["unsure"]] for event in batch]
-        read = {}
-        for language, passages in _by_language(batch, unsure).items():
-            chances = self._reader(language).study([passage["words"] for passage in passages])
-            read[language] = iter(self._judged(passages, chances, [False] * len(passages)))
-        return [
-            [next(read[event["language"]]) if p["unsure"] else p for p in event["passages"]]
-            for event in batch
-        ]
+        read = [event["passages"] for event in batch]
+        for reader, places in self._by_reader(batch):
+            if unsure := [passage for n in places for passage in read[n] if passage["unsure"]]:
+                chances = reader.study([passage["words"] for passage in unsure])
+                judged = iter(self._judged(unsure, chances, [False] * len(unsure)))
+                for n in places:
+                    read[n] = [next(judged) if p["unsure"] else p for p in read[n]]
+        return read
 
     def rate(self, passages: Sequence[ReadPassage]) -> Verdict:
         return rate_passages(passages, self._recipe)
 
-    def _reader(self, language: str | None) -> Reader:
-        key = language if language and language in self._recipe.translations else ""
-        if key not in self._readers:
-            self._readers[key] = Reader(shipped(), contestants(self._topics, self._recipe, key))
-        return self._readers[key]
+    def _by_reader(self, batch: Sequence[Cleaned | Stamped]) -> Iterator[tuple[Reader, list[int]]]:
+        """Group the reviews by the seeds that their language gets."""
+        groups: dict[str, list[int]] = {}
+        for n, event in enumerate(batch):
+            if event["passages"]:
+                language = event["language"] or ""
+                key = language if language in self._recipe.translations else ""
+                groups.setdefault(key, []).append(n)
+        for key, places in groups.items():
+            if key not in self._readers:
+                self._readers[key] = Reader(shipped(), contestants(self._topics, self._recipe, key))
+            yield self._readers[key], places
 
     def _judged(
         self, passages: Sequence[Passage], chances: Chances, unsure: list[bool]
@@ -95,13 +101,3 @@ class ReaderMethod:
                 passage["topics"].append(topic)
                 passage["opinions"].append(opinion)
         return read
-
-
-def _by_language(
-    batch: Sequence[Cleaned | Stamped], chosen: Sequence[Sequence[Passage]]
-) -> dict[str | None, list[Passage]]:
-    groups: dict[str | None, list[Passage]] = {}
-    for event, passages in zip(batch, chosen, strict=True):
-        if passages:
-            groups.setdefault(event["language"], []).extend(passages)
-    return groups

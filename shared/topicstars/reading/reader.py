@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Final
 
 import numpy as np
@@ -39,6 +40,7 @@ class Reader:
 
     def _skim(self, sentences: Sequence[str]) -> Chances:
         pieces = self._pieces.bare(sentences)
+        self._learn(np.fromiter(chain.from_iterable(pieces), np.int64))
         by_length = defaultdict(list)
         for row, ids in enumerate(pieces):
             by_length[len(ids)].append(row)
@@ -57,6 +59,7 @@ class Reader:
         chances = self._blank(len(sentences))
         for row, sentence in enumerate(sentences):
             ids = self._pieces.of(sentence)
+            self._learn(np.array(ids))
             states, match = self._networks.states(ids), self._match(np.array([ids]))
             found = self._networks.read_large(states, self.vectors, match)
             for whole, part in zip(chances, found, strict=True):
@@ -74,8 +77,13 @@ class Reader:
 
     def _match(self, ids: Ids) -> Floats:
         """Give each piece's best cosine with a piece of each topic's words."""
-        if not (rows := self._rows[ids]).all():
-            new = np.unique(ids[rows == 0])
+        return self._matches[self._rows[ids]].transpose(0, 2, 1)
+
+    def _learn(self, ids: Ids) -> None:
+        """Work out the matches of the pieces that are new."""
+        unseen = np.unique(ids[self._rows[ids] == 0])
+        for first in range(0, len(unseen), _PIECES_A_CALL):
+            new = unseen[first : first + _PIECES_A_CALL]
             cosines = self._pieces.cosines(new, self._seeds)
             places = np.arange(self._filled, self._filled + len(new))
             self._filled += len(new)
@@ -83,8 +91,6 @@ class Reader:
                 self._matches = np.pad(self._matches, ((0, self._filled), (0, 0)))
             self._matches[places] = np.maximum.reduceat(cosines, self._first_seeds, axis=1)
             self._rows[new] = places
-            rows = self._rows[ids]
-        return self._matches[rows].transpose(0, 2, 1)
 
     def _blank(self, sentences: int) -> Chances:
         shapes = (sentences, len(self.vectors)), (sentences, len(self.vectors), 5), (sentences, 6)
