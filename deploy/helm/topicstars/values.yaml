@@ -46,10 +46,10 @@ stages:
     resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
   tagger:
     replicas: 1
-    resources: {requests: {cpu: 50m, memory: 192Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 100m, memory: 320Mi}, limits: {memory: 1Gi}}
   scorer:
     replicas: 1
-    resources: {requests: {cpu: 125m, memory: 224Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 500m, memory: 320Mi}, limits: {memory: 1Gi}}
   rater:
     replicas: 1
     resources: {requests: {cpu: 50m, memory: 192Mi}, limits: {memory: 1Gi}}
