@@ -1,6 +1,6 @@
 """The default method, as the stages use it: the small network tags, and the large one scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import inf
 from typing import Final
@@ -38,12 +38,12 @@ class ReaderMethod:
 
     def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
         read: list[list[ReadPassage]] = [[] for _ in batch]
-        for reader, places in self._by_reader(batch):
+        for language, places in self._by_language(batch).items():
             bodies = {n: without_footer(batch[n]["passages"], self._footers) for n in places}
             passages = [passage for body in bodies.values() for passage in body]
             english = [batch[n]["language"] == "en" for n, body in bodies.items() for _ in body]
             sentences = [passage["words"] for passage in passages]
-            chances = reader.skim(sentences)
+            chances = self._reader(language).skim(sentences)
             unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
             judged = iter(self._judged(passages, chances, unsure.tolist()))
             for n, body in bodies.items():
@@ -52,9 +52,9 @@ class ReaderMethod:
 
     def score(self, batch: Sequence[Stamped]) -> list[list[ReadPassage]]:
         read = [event["passages"] for event in batch]
-        for reader, places in self._by_reader(batch):
+        for language, places in self._by_language(batch).items():
             if unsure := [passage for n in places for passage in read[n] if passage["unsure"]]:
-                chances = reader.study([passage["words"] for passage in unsure])
+                chances = self._reader(language).study([passage["words"] for passage in unsure])
                 judged = iter(self._judged(unsure, chances, [False] * len(unsure)))
                 for n in places:
                     read[n] = [next(judged) if p["unsure"] else p for p in read[n]]
@@ -63,7 +63,7 @@ class ReaderMethod:
     def rate(self, passages: Sequence[ReadPassage]) -> Verdict:
         return rate_passages(passages, self._recipe)
 
-    def _by_reader(self, batch: Sequence[Cleaned | Stamped]) -> Iterator[tuple[Reader, list[int]]]:
+    def _by_language(self, batch: Sequence[Cleaned | Stamped]) -> dict[str, list[int]]:
         """Group the reviews by the seeds that their language gets."""
         groups: dict[str, list[int]] = {}
         for n, event in enumerate(batch):
@@ -71,10 +71,14 @@ class ReaderMethod:
                 language = event["language"] or ""
                 key = language if language in self._recipe.translations else ""
                 groups.setdefault(key, []).append(n)
-        for key, places in groups.items():
-            if key not in self._readers:
-                self._readers[key] = Reader(shipped(), contestants(self._topics, self._recipe, key))
-            yield self._readers[key], places
+        return groups
+
+    def _reader(self, language: str) -> Reader:
+        """Made on first use, since making one loads the large network."""
+        if language not in self._readers:
+            words = contestants(self._topics, self._recipe, language)
+            self._readers[language] = Reader(shipped(), words)
+        return self._readers[language]
 
     def _judged(
         self, passages: Sequence[Passage], chances: Chances, unsure: list[bool]
