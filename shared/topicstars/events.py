@@ -5,13 +5,16 @@ from typing import Any, Final, Literal
 from typing_extensions import TypedDict
 
 SCHEMA: Final = 1
+DEFAULT_PROJECT: Final = "default"
 
 Status = Literal["rated", "no_opinion", "skipped", "unsupported_language", "deleted"]
+Kind = Literal["complaint", "praise", "request"]
 
 
 class Review(TypedDict):
     """A validated review. `revision` orders its edits as a string."""
 
+    project: str
     review_id: str
     item_id: str | None
     text: str
@@ -45,6 +48,9 @@ class ReadPassage(Passage):
     topics: list[str]
     sentiment: float
     opinions: list[TopicOpinion]
+    subtopics: list[str]
+    request: bool
+    sure: bool
     unsure: bool
 
 
@@ -84,19 +90,35 @@ class Rating(TypedDict):
 
 
 class RatedPassage(TypedDict):
-    """The words behind a rating: code point offsets into `text`, and sentiments from -1 to 1."""
+    """The words behind a rating: code point offsets into `text`, and sentiments from -1 to 1.
+
+    A `request` asks for a change. A passage is `sure` if it is read clearly enough to be quoted.
+    """
 
     start: int
     end: int
     topics: list[str]
     sentiment: float
     opinions: list[TopicOpinion]
+    subtopics: list[str]
+    request: bool
+    sure: bool
+
+
+class RatedSubtopic(TypedDict):
+    """A specific thing that this review says, and many others do."""
+
+    id: str
+    name: str
+    kind: Kind
+    topic: str | None
 
 
 class Rated(TypedDict):
     """The result for one review. Of several with one `review_id`, the highest `sequence` wins."""
 
     schema: Literal[1]
+    project: str
     review_id: str
     item_id: str | None
     sequence: str
@@ -111,9 +133,16 @@ class Rated(TypedDict):
     language: str | None
     overall: float | None
     ratings: list[Rating]
+    subtopics: list[RatedSubtopic]
+    corrected: bool
     passages: list[RatedPassage]
 
 
 def opinions_on(topics: list[str], sentiment: float) -> list[TopicOpinion]:
     """Give the opinions of a passage that has one sentiment for all its topics."""
     return [{"topic": topic, "sentiment": sentiment} for topic in topics if sentiment]
+
+
+def is_strong(sentiment: float) -> bool:
+    """Stands in for `sure` where a method gives no chances."""
+    return abs(sentiment) >= 0.5

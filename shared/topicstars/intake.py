@@ -20,7 +20,7 @@ from pydantic import (
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview
-from topicstars.events import Review
+from topicstars.events import DEFAULT_PROJECT, Review
 from topicstars.ordering import Arrival, edit_revision, erasure_revision
 
 MAX_RECORD_BYTES: Final = 400_000
@@ -126,6 +126,7 @@ def parse_review(record: object, arrival: Arrival) -> Review:
     if raw.deleted:
         return erasure(str(raw.review_id), arrival)
     return {
+        "project": DEFAULT_PROJECT,
         "review_id": str(raw.review_id),
         "item_id": None if raw.item_id in (None, "") else str(raw.item_id),
         "text": raw.text or "",
@@ -141,6 +142,7 @@ def parse_review(record: object, arrival: Arrival) -> Review:
 def erasure(review_id: str, arrival: Arrival) -> Review:
     """The marker for an erased review, which keeps nothing but the id."""
     return {
+        "project": DEFAULT_PROJECT,
         "review_id": review_id,
         "item_id": None,
         "text": "",

@@ -1,12 +1,13 @@
 """The shape of a model file's manifest. A checksum says only that a file is as it was written."""
 
-from typing import Any, Final
+from typing import Any, Final, NotRequired
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.method import MethodName
+from topicstars.subtopic import Subtopic
 from topicstars.topic import Topic, edit_topics
 
 
@@ -18,6 +19,7 @@ class _Manifest(_AnyFormat):
     method: MethodName
     cleaning: str
     topics: list[Topic]
+    subtopics: NotRequired[list[Subtopic]]
     data: dict[str, Any]
     settings: dict[str, Any]
     training_size: int
@@ -42,7 +44,5 @@ def read_manifest(raw: bytes, latest_format: int) -> dict[str, Any]:
         raise InvalidModel(f"the model file is damaged: {place:.100}: {fault['msg']}") from None
     except InvalidTopics as error:
         raise InvalidModel(f"the model file is damaged: {error}") from None
-    topics = tuple(manifest["topics"])
-    return {name: value for name, value in manifest.items() if name != "format"} | {
-        "topics": topics
-    }
+    lists = {"topics": tuple(manifest["topics"]), "subtopics": tuple(manifest.get("subtopics", ()))}
+    return {name: value for name, value in manifest.items() if name != "format"} | lists

@@ -15,13 +15,15 @@ from safetensors import SafetensorError
 
 from topicstars.atomic import replacing
 from topicstars.errors import InvalidModel
+from topicstars.events import RatedSubtopic
 from topicstars.manifest import read_manifest
 from topicstars.method import Effort, Method, MethodName
 from topicstars.reading.recipe import Recipe, current_recipe
+from topicstars.subtopic import Subtopic, as_shown
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic, edit_topics, reported_ids
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 _MANIFEST: Final = "manifest.json"
 _CHECKSUM: Final = "sha256"
 
@@ -38,6 +40,7 @@ class Model:
     settings: Mapping[str, Any] = field(default_factory=dict)
     training_size: int = 0
     quality: Mapping[str, float] = field(default_factory=dict)
+    subtopics: tuple[Subtopic, ...] = field(default=(), repr=False)
 
     @cached_property
     def version(self) -> str:
@@ -66,6 +69,14 @@ class Model:
     @cached_property
     def reported_as(self) -> dict[str, str]:
         return reported_ids(self.topics)
+
+    @cached_property
+    def subtopics_reported_as(self) -> dict[str, str]:
+        return reported_ids(self.subtopics)
+
+    @cached_property
+    def subtopics_shown(self) -> dict[str, RatedSubtopic]:
+        return as_shown(self.subtopics, self.reported_as)
 
     def edited(
         self,
@@ -138,6 +149,7 @@ class Model:
             "method": self.method,
             "cleaning": self.cleaning,
             "topics": [asdict(topic) for topic in self.topics],
+            "subtopics": [asdict(subtopic) for subtopic in self.subtopics],
             "data": dict(self.data),
             "settings": dict(self.settings),
             "training_size": self.training_size,

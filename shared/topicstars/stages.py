@@ -7,7 +7,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from topicstars.events import SCHEMA, Cleaned, Rated, Review, Stamped
+from topicstars.events import DEFAULT_PROJECT, SCHEMA, Cleaned, Rated, Review, Stamped
 from topicstars.method import Verdict
 from topicstars.model import Model
 from topicstars.ordering import sequence
@@ -94,7 +94,10 @@ def _clean(review: Review, model: Model | None) -> Cleaned:
 
 def _is_stale(event: Stamped, model: Model | None) -> bool:
     """Whether an earlier release left the event in Kafka, read by the model before its upgrade."""
-    return bool(model and event["status"] != "deleted" and event.get("read_by") != model.version)
+    if not model or event["status"] == "deleted":
+        return False
+    passages = event["passages"]
+    return event.get("read_by") != model.version or bool(passages and "sure" not in passages[0])
 
 
 def _tag_again(event: Stamped, model: Model | None) -> Stamped:
@@ -105,8 +108,10 @@ def _rate(event: Stamped, model: Model | None) -> Rated:
     review, passages = event["review"], event["passages"]
     verdict = _needed(model).engine.rate(passages) if passages else Verdict(None, [])
     names = model.names if model else {}
+    said = {found: None for passage in passages for found in passage["subtopics"]}
     return {
         "schema": SCHEMA,
+        "project": review.get("project", DEFAULT_PROJECT),
         "review_id": review["review_id"],
         "item_id": review["item_id"],
         "sequence": sequence(review["revision"], event["activation"]),
@@ -131,6 +136,8 @@ def _rate(event: Stamped, model: Model | None) -> Rated:
             }
             for found in verdict.topics
         ],
+        "subtopics": [_needed(model).subtopics_shown[found] for found in said],
+        "corrected": False,
         "passages": [
             {
                 "start": p["start"],
@@ -138,6 +145,9 @@ def _rate(event: Stamped, model: Model | None) -> Rated:
                 "topics": p["topics"],
                 "sentiment": p["sentiment"],
                 "opinions": p["opinions"],
+                "subtopics": p["subtopics"],
+                "request": p["request"],
+                "sure": p["sure"],
             }
             for p in passages
         ],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Final, Self
 
 from topicstars.errors import InvalidTopics
+from topicstars.subtopic import Subtopic
 
 MAX_NAME_CHARACTERS: Final = 100
 
@@ -36,7 +37,7 @@ def given_topic(topic_id: str, seeds: Sequence[str]) -> Topic:
     return Topic(topic_id, name[0].upper() + name[1:], seeds=tuple(seeds))
 
 
-def reported_ids(topics: Sequence[Topic]) -> dict[str, str]:
+def reported_ids(topics: Sequence[Topic | Subtopic]) -> dict[str, str]:
     """The id that each topic's passages are rated under. Hidden topics have none."""
     by_id = {topic.id: topic for topic in topics}
     themes = {topic.id: _theme(topic, by_id) for topic in topics if not topic.hidden}
@@ -70,7 +71,7 @@ def edit_topics(
     return edited
 
 
-def _theme(topic: Topic, by_id: Mapping[str, Topic]) -> Topic:
+def _theme(topic: Topic | Subtopic, by_id: Mapping[str, Topic | Subtopic]) -> Topic | Subtopic:
     for _ in by_id:
         if topic.merged_into is None:
             return topic

@@ -26,10 +26,20 @@ def rated(review_id=None, item="flat", day="2025-01-15", *, version="v1", says=N
         felt = {"sentiment": (value - 3) / 2}
         opinions = [{"topic": topic, **felt}]
         passages.append(
-            {"start": start, "end": len(text) - 1, "topics": [topic], **felt, "opinions": opinions}
+            {
+                "start": start,
+                "end": len(text) - 1,
+                "topics": [topic],
+                **felt,
+                "opinions": opinions,
+                "subtopics": [],
+                "request": False,
+                "sure": True,
+            }
         )
     return {
         "schema": 1,
+        "project": "default",
         "review_id": review_id or f"r{offset}",
         "item_id": item,
         "sequence": sequence(edit_revision(Arrival(offset=offset)), 1),
@@ -47,6 +57,8 @@ def rated(review_id=None, item="flat", day="2025-01-15", *, version="v1", says=N
             {"topic": t, "name": t, "stars": s, "score": float(s), "mentions": 1, "mixed": False}
             for t, s in stars.items()
         ],
+        "subtopics": [],
+        "corrected": False,
         "passages": passages,
     }
 

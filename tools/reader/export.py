@@ -18,11 +18,11 @@ _AXES = {
     "topics": {0: "topics"},
     "match": {0: "sentences", 1: "topics", 2: "pieces"},
 }
-_CHANCES = ["presence", "stars", "overall", "request"]
+_CHANCES = ["presence", "stars", "overall", "request", "vector"]
 
 
 class Chances(nn.Module):
-    """The heads, giving probabilities."""
+    """The heads, giving probabilities, and the sentence's mean state."""
 
     def __init__(self, heads: Heads) -> None:
         super().__init__()
@@ -30,7 +30,8 @@ class Chances(nn.Module):
 
     def forward(self, states: Tensor, topics: Tensor, match: Tensor) -> tuple[Tensor, ...]:
         presence, stars, overall, request = self.heads(states, topics, match)
-        return presence.sigmoid(), stars.softmax(-1), overall.softmax(-1), request.sigmoid()
+        chances = presence.sigmoid(), stars.softmax(-1), overall.softmax(-1), request.sigmoid()
+        return *chances, states.mean(1)
 
 
 class WholeSmall(nn.Module):

@@ -10,13 +10,16 @@ from typing_extensions import TypedDict
 
 from topicstars import exact_json
 from topicstars.events import (
+    DEFAULT_PROJECT,
     SCHEMA,
     Cleaned,
     Rated,
     RatedPassage,
+    RatedSubtopic,
     Rating,
     Review,
     Status,
+    is_strong,
     opinions_on,
 )
 from topicstars.ordering import revision_of
@@ -57,6 +60,9 @@ class ReviewContent(TypedDict):
     model_version: str | None
     overall: float | None
     ratings: list[Rating]
+    # Absent from what earlier releases stored.
+    subtopics: NotRequired[list[RatedSubtopic]]
+    corrected: NotRequired[bool]
     passages: list[RatedPassage]
     # Null for a review that stays out of training.
     sample_rank: int | None
@@ -88,13 +94,16 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
         "model_version": event["model_version"],
         "overall": event["overall"],
         "ratings": event["ratings"],
-        "passages": _with_opinions(event["passages"]),
+        "subtopics": event.get("subtopics", []),
+        "corrected": event.get("corrected", False),
+        "passages": _whole(event["passages"]),
     }
 
 
 def read_review(document: ReviewContent) -> Review:
     passed_on = exact_json.loads(document["passed_on"].encode())
     return {
+        "project": DEFAULT_PROJECT,
         "review_id": document["_id"],
         "item_id": document["item_id"],
         "text": document["text"],
@@ -114,6 +123,7 @@ def read_rated(document: ReviewContent) -> Rated | None:
     review = read_review(document)
     return {
         "schema": SCHEMA,
+        "project": review["project"],
         "review_id": review["review_id"],
         "item_id": review["item_id"],
         "sequence": document["sequence"],
@@ -128,14 +138,24 @@ def read_rated(document: ReviewContent) -> Rated | None:
         "language": document["language"],
         "overall": document["overall"],
         "ratings": document["ratings"],
-        "passages": _with_opinions(document["passages"]),
+        "subtopics": document.get("subtopics", []),
+        "corrected": document.get("corrected", False),
+        "passages": _whole(document["passages"]),
     }
 
 
-def _with_opinions(passages: list[RatedPassage]) -> list[RatedPassage]:
-    """Passages of an earlier release, stored or left in Kafka, have one sentiment and no more."""
+def _whole(passages: list[RatedPassage]) -> list[RatedPassage]:
+    """Passages of an earlier release, stored or left in Kafka, lack the later fields."""
     return [
-        p if "opinions" in p else {**p, "opinions": opinions_on(p["topics"], p["sentiment"])}
+        p
+        if "sure" in p
+        else {
+            **p,
+            "opinions": p.get("opinions", opinions_on(p["topics"], p["sentiment"])),
+            "subtopics": [],
+            "request": False,
+            "sure": is_strong(p["sentiment"]),
+        }
         for p in passages
     ]
 
@@ -164,6 +184,8 @@ def _unrated(review: Review | Rated, triage: Cleaned | Rated, revision: str) -> 
         "model_version": None,
         "overall": None,
         "ratings": [],
+        "subtopics": [],
+        "corrected": False,
         "passages": [],
         "sample_rank": None if status in _OUT_OF_TRAINING else sample_rank(review_id),
         "held_back": is_held_back(review_id),

@@ -57,6 +57,7 @@ class Version(TypedDict):
     settings: dict[str, Any]
     quality: dict[str, float]
     topics: list[dict[str, Any]]
+    subtopics: NotRequired[list[dict[str, Any]]]
 
 
 def effort_of(version: Version) -> Effort | None:
@@ -171,6 +172,7 @@ class Registry:
             "settings": _plain(dict(model.settings)),
             "quality": _plain(dict(model.quality)),
             "topics": _plain([asdict(topic) for topic in model.topics]),
+            "subtopics": [asdict(subtopic) for subtopic in model.subtopics],
         }
         if original := await self._original(model):
             # It takes the original's place in the order, which tells a rollback from a step ahead.

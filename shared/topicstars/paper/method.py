@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, opinions_on
+from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, is_strong, opinions_on
 from topicstars.paper import cleaning, nltk_data, rating
 from topicstars.paper.sentiment import sentence_score
 from topicstars.paper.tagging import KeywordTagger, LdaTagger
@@ -43,9 +43,24 @@ class PaperMethod:
         found = [] if column is None else [self._found_ids[column]]
         topics = self._keywords.matching(passage["words"]) or found
         shown = list({self._shown[topic]: None for topic in topics if topic in self._shown})
-        return {**passage, "topics": shown, "sentiment": 0.0, "opinions": [], "unsure": True}
+        return {
+            **passage,
+            "topics": shown,
+            "sentiment": 0.0,
+            "opinions": [],
+            "subtopics": [],
+            "request": False,
+            "sure": False,
+            "unsure": True,
+        }
 
     def _scored(self, passage: ReadPassage) -> ReadPassage:
         sentiment = rating.to_sentiment(sentence_score(passage["words"], self._word_scores))
         opinions = opinions_on(passage["topics"], sentiment)
-        return {**passage, "sentiment": sentiment, "opinions": opinions, "unsure": False}
+        return {
+            **passage,
+            "sentiment": sentiment,
+            "opinions": opinions,
+            "sure": is_strong(sentiment),
+            "unsure": False,
+        }

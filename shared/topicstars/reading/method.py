@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion
+from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion, is_strong
 from topicstars.method import Effort, Verdict
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
@@ -90,8 +90,19 @@ class ReaderMethod:
         has_opinion = judged.any(axis=1) | (chances.overall[:, 0] < 0.5)
         overall = np.where(has_opinion, sentiments(chances.overall[:, 1:]), 0).tolist()
         read: list[ReadPassage] = [
-            {**passage, "topics": [], "sentiment": sentiment, "opinions": [], "unsure": doubtful}
-            for passage, sentiment, doubtful in zip(passages, overall, unsure, strict=True)
+            {
+                **passage,
+                "topics": [],
+                "sentiment": sentiment,
+                "opinions": [],
+                "subtopics": [],
+                "request": asks,
+                "sure": is_strong(sentiment),
+                "unsure": doubtful,
+            }
+            for passage, sentiment, asks, doubtful in zip(
+                passages, overall, (chances.request >= 0.5).tolist(), unsure, strict=True
+            )
         ]
         rows, columns = np.nonzero(judged)
         # Of topics that are merged, the surest comes first and speaks for all.

@@ -28,6 +28,10 @@ class Chances(NamedTuple):
     """For each topic, of 1 to 5 stars."""
     overall: Floats
     """Of no opinion, and then of 1 to 5 stars."""
+    request: Floats
+    """That the sentence asks for a change."""
+    vector: Floats
+    """The mean of the sentence's states."""
 
 
 class Networks:

@@ -93,8 +93,9 @@ class Reader:
             self._rows[new] = places
 
     def _blank(self, sentences: int) -> Chances:
-        shapes = (sentences, len(self.vectors)), (sentences, len(self.vectors), 5), (sentences, 6)
-        return Chances(*(np.empty(shape, np.float32) for shape in shapes))
+        topics, width = self.vectors.shape
+        shapes = (topics,), (topics, 5), (6,), (), (width,)
+        return Chances(*(np.empty((sentences, *shape), np.float32) for shape in shapes))
 
 
 def _once_each(read: Callable[[Sequence[str]], Chances], sentences: Sequence[str]) -> Chances:

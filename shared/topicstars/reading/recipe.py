@@ -15,7 +15,7 @@ from topicstars.seeds import unwanted_seeds, wanted_seeds
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "99d766c7bd864c71-1"
+READER: Final = "5dd2ab046d2962c5-1"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 _FORMAT_1_WORDS: Final = 8
