@@ -3,6 +3,7 @@
 TopicstarsError
 ├── InvalidReview      one record is malformed, mistyped or over a limit
 ├── InvalidTopics      a topics file, rename or merge makes no sense
+├── InvalidCorrection  a correction, or a sheet of them, makes no sense
 ├── InvalidModel       a model file is damaged, or comes from a later release
 ├── MissingResource    word vectors or NLTK's data are not at hand
 └── TooFewReviews      there is not enough text to discover topics
@@ -18,6 +19,10 @@ class InvalidReview(TopicstarsError):
 
 
 class InvalidTopics(TopicstarsError):
+    pass
+
+
+class InvalidCorrection(TopicstarsError):
     pass
 
 

@@ -1,6 +1,6 @@
 """The events that pass between stages: plain dicts, typed, which orjson writes as they are."""
 
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -114,6 +114,17 @@ class RatedSubtopic(TypedDict):
     topic: str | None
 
 
+class Original(TypedDict):
+    """What the model said before a correction. It has only the passages that were changed."""
+
+    status: Status
+    reason: str | None
+    overall: float | None
+    ratings: list[Rating]
+    subtopics: list[RatedSubtopic]
+    passages: list[RatedPassage]
+
+
 class Rated(TypedDict):
     """The result for one review. Of several with one `review_id`, the highest `sequence` wins."""
 
@@ -136,6 +147,7 @@ class Rated(TypedDict):
     subtopics: list[RatedSubtopic]
     corrected: bool
     passages: list[RatedPassage]
+    original: NotRequired[Original]
 
 
 def opinions_on(topics: list[str], sentiment: float) -> list[TopicOpinion]:
