@@ -11,7 +11,11 @@ TopicstarsError
 
 
 class TopicstarsError(Exception):
-    pass
+    """`field` names the parameter at fault, so that a form can show the message beside it."""
+
+    def __init__(self, message: str = "", *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class InvalidReview(TopicstarsError):

@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 from datetime import timedelta
 
@@ -197,7 +198,8 @@ def test_a_bad_query_is_explained_by_the_page_and_the_api_alike(site, path, stat
 
     assert page.status_code == answer.status_code == status
     assert cause in answer.json()["detail"]
-    assert cause in page.text.partition('class="card notice"')[2]
+    for message in answer.json()["fields"].values() or [answer.json()["detail"]]:
+        assert message in html.unescape(page.text)
 
 
 def test_a_trial_is_rated_by_the_active_model_and_not_stored(site):

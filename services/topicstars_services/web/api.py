@@ -66,9 +66,10 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """The answer with any status from 400 up."""
+    """The answer with any status from 400 up. `fields` says what is wrong with each, by name."""
 
     detail: str
+    fields: dict[str, str] | None = None
 
 
 @router.get("/overview")

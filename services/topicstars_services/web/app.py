@@ -15,8 +15,9 @@ from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.web import api, pages
 from topicstars_services.web.backend import Backend
-from topicstars_services.web.errors import NotFound, Unavailable
+from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import MONGO_IS_DOWN
+from topicstars_services.web.mistakes import messages_by_field, status_of
 
 MAX_BODY_BYTES: Final = 4_000_000
 _RETRY_SECONDS: Final = "3"
@@ -44,11 +45,12 @@ def create_app(backend: Backend) -> FastAPI:
 
 async def _explain(request: Request, error: Exception) -> Response:
     status, detail = _describe(error)
+    fields = messages_by_field(error)
     response: Response
     if request.url.path.startswith(("/api/", "/live/")):
-        response = JSONResponse({"detail": detail})
+        response = JSONResponse({"detail": detail, "fields": fields})
     else:
-        response = pages.page("problem", status=status, detail=detail)
+        response = pages.page("problem", status=status, detail=detail, fields=fields)
     response.status_code = status
     if status == HTTPStatus.SERVICE_UNAVAILABLE:
         response.headers["Retry-After"] = _RETRY_SECONDS
@@ -60,14 +62,11 @@ def _describe(error: Exception) -> tuple[HTTPStatus, str]:
         case HTTPException():
             return HTTPStatus(error.status_code), error.detail
         case RequestValidationError():
-            fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"]))
-            return HTTPStatus.UNPROCESSABLE_ENTITY, f"{place}: {fault['msg']}"
-        case NotFound():
-            return HTTPStatus.NOT_FOUND, str(error)
+            name, message = next(iter(messages_by_field(error).items()))
+            return status_of(error), f"{name}: {message}"
         case ConnectionFailure():
             return HTTPStatus.SERVICE_UNAVAILABLE, MONGO_IS_DOWN
         case Unavailable() | KafkaUnavailable() | InvalidModel():
             return HTTPStatus.SERVICE_UNAVAILABLE, str(error)
         case _:
-            return HTTPStatus.UNPROCESSABLE_ENTITY, str(error)
+            return status_of(error), str(error)

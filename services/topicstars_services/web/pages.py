@@ -15,14 +15,16 @@ from topicstars_services.web.dependencies import TheBackend, TheCorpus
 from topicstars_services.web.figures.catalogue import Catalogue
 from topicstars_services.web.figures.profiles import PeriodChoice
 from topicstars_services.web.figures.ranking import ItemQuery
+from topicstars_services.web.mistakes import FormPage, page_mistakes
 from topicstars_services.web.rendering import Links, templates
 from topicstars_services.web.search import ReviewQuery
 
 _TEMPLATES: Final = templates(Links())
+_TEMPLATES.globals["mistakes"] = page_mistakes
 _LIVE_CARDS: Final = 5
 _LIVE_PAUSE_SECONDS: Final = 1
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(include_in_schema=False, route_class=FormPage)
 
 
 def compile_templates() -> None:

@@ -46,7 +46,7 @@ class WordIndex:
         """The rows with every word and "quoted phrase", whatever the case, accents or endings."""
         terms = [phrase or word for phrase, word in _TERM.findall(query)]
         if not 0 < len(_WORD.findall(query)) <= _MOST_WORDS:
-            raise Refusal(f"Search for 1 to {_MOST_WORDS} words or numbers.")
+            raise Refusal(f"Search for 1 to {_MOST_WORDS} words or numbers.", field="words")
         # One string crosses into Python several times faster than a row for each match.
         [entries] = self._index.execute(
             "SELECT group_concat(rowid) FROM words WHERE words MATCH ?",

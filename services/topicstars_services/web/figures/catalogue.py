@@ -62,7 +62,7 @@ class Catalogue:
         if topic is None:
             return OVERALL
         if topic not in self._reported_as:
-            raise NotFound(f"The active model shows no topic {topic!r}.")
+            raise NotFound(f"The active model shows no topic {topic!r}.", field="topic")
         return self.subjects[self._reported_as[topic]]
 
     def members(self, theme: str) -> list[str]:

@@ -72,7 +72,9 @@ def choose_periods(
     if 0 <= earlier < later:
         return periods[earlier], periods[later]
     if before or after:
-        raise Refusal("Choose two periods, the earlier one first.")
+        raise Refusal(
+            "Choose two periods, the earlier one first.", field="before" if before else "after"
+        )
     return None
 
 

@@ -10,5 +10,30 @@ export async function request(path, method = "GET", body = undefined) {
   });
   if (response.ok) return response.text();
   const problem = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Error(problem.detail);
+  throw Object.assign(new Error(problem.detail), { fields: problem.fields ?? {} });
+}
+
+/**
+ * Runs `send` for a form, and says why it failed beside the field at fault, or at the form's end.
+ * A control stands for the field that its `data-field` or its name gives.
+ */
+export async function submit(form, send) {
+  for (const said of form.querySelectorAll(".mistake")) said.remove();
+  for (const control of form.elements) control.ariaInvalid = control.ariaDescribedByElements = null;
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  try {
+    await send();
+  } catch (error) {
+    const fields = new Map(Object.entries(error.fields ?? {}));
+    const fieldOf = (control) => control.dataset.field ?? control.name;
+    const control = [...form.elements].find((each) => fields.has(fieldOf(each)));
+    const said = Object.assign(document.createElement("small"), { className: "mistake", role: "alert" });
+    said.textContent = control ? fields.get(fieldOf(control)) : error.message;
+    if (!control) return form.append(said);
+    (control.closest("label") ?? control).after(said);
+    Object.assign(control, { ariaInvalid: "true", ariaDescribedByElements: [said] }).focus();
+  } finally {
+    form.ariaBusy = null;
+  }
 }
