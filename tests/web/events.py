@@ -3,8 +3,9 @@
 import asyncio
 from itertools import count
 
-from topicstars.ordering import Arrival, edit_revision, erasure_revision, sequence
+from topicstars.ordering import Arrival, edit_revision, erasure_revision, revision_of, sequence
 from topicstars.topic import Topic
+from topicstars_services.store.document import content_of, read_review
 from topicstars_services.web.figures.catalogue import Catalogue
 from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.figures.profiles import PeriodChoice, overview
@@ -67,6 +68,17 @@ def erased(review_id):
     marker = sequence(erasure_revision(Arrival(offset=next(_offsets))), 0)
     blank = rated(review_id, item=None, day=None, version=None)
     return blank | {"status": "deleted", "sequence": marker}
+
+
+def rerated(event):
+    return event | {"sequence": sequence(revision_of(event["sequence"]), 2)}
+
+
+def unrated(event):
+    """The cleaner's event, which the archiver stores before `event` has passed the stages."""
+    review = read_review(content_of(event))
+    status = "deleted" if review["deleted"] else None
+    return {"review": review, "status": status, "reason": None, "language": event["language"]}
 
 
 def month(name, complaints, total, topic="cleanliness", last_day=28, **fields):

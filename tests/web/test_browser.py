@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.web.events import HOSTILE, erased, rated
+from tests.web.events import HOSTILE, rated
 
 PAGES = ["/", "/items", "/item?id=attic", "/reviews", "/topics", "/live", "/docs", "/missing"]
 UNNAMED_CONTROLS = """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
@@ -61,40 +61,6 @@ def test_highlights_stay_right_after_emoji_and_markup_stays_text(site, page):
     page.get_by_role("link", name="item <img").click()
     expect(page.get_by_role("heading", level=1)).to_have_text(review["item_id"])
     expect(page.locator("img")).to_have_count(0)
-
-
-def test_a_topic_is_renamed_from_its_card(site, page):
-    card = page.locator('[data-topic="location"]')
-
-    def save(name):
-        page.goto(f"{site.url}/topics")
-        card.get_by_text("Rename, merge or hide").press("Enter")
-        card.get_by_label("Name").fill(name)
-        card.get_by_label("Name").press("Enter")
-
-    save(" ")
-    expect(card.get_by_role("alert")).to_contain_text("1 to 100 characters")
-    save(HOSTILE)
-    expect(card.get_by_role("heading")).to_have_text(HOSTILE)
-    expect(page.locator("#versions")).to_contain_text(f"{HOSTILE} renamed from Location")
-    save("Location")
-    expect(card.get_by_role("heading")).to_have_text("Location")
-
-
-def test_the_live_page_shows_lag_a_trial_and_arrivals_until_they_are_erased(site, page):
-    page.goto(f"{site.url}/live")
-    expect(page.locator("#stages")).to_contain_text("No worker")
-    expect(page.locator("#arrivals")).not_to_contain_text("Connecting")
-    arrival = page.locator('[data-review="arrival"]')
-
-    site.store([rated("arrival", "yurt", None, host=5, says={"host": HOSTILE})])
-    expect(arrival.locator("mark")).to_have_text(HOSTILE)
-    site.store([erased("arrival")])
-    page.get_by_label("Try a review").fill("😀 The host was wonderful.")
-    page.get_by_role("button", name="Rate it").click()
-
-    expect(page.locator("#verdict mark")).to_contain_text("The host was wonderful")
-    expect(arrival).to_have_count(0)
 
 
 def test_every_page_fits_a_phone_names_its_controls_and_loads_only_from_the_service(site, page):

@@ -1,7 +1,23 @@
 import asyncio
 
-from tests.web.events import erased, rated
-from topicstars_services.web.feed import BACKLOG, Feed
+from tests.web.events import erased, rated, rerated, unrated
+from topicstars_services.store.document import content_of
+from topicstars_services.web.feed import BACKLOG, MOST_FRESH, Feed
+
+
+def news_of(events, *, known=()):
+    """What a client hears of `events`, if the store had `known` before."""
+
+    async def listen():
+        feed, sequences = Feed(), {event["review_id"]: event["sequence"] for event in known}
+        client = feed.listen()
+        await anext(client)
+        for document in map(content_of, events):
+            feed.publish(document, sequences.get(document["_id"]))
+            sequences[document["_id"]] = document["sequence"]
+        return await anext(client)
+
+    return asyncio.run(listen())
 
 
 def test_a_client_that_stops_reading_loses_only_its_own_oldest_news():
@@ -12,25 +28,41 @@ def test_a_client_that_stops_reading_loses_only_its_own_oldest_news():
         quick, slow = feed.listen(), feed.listen()
         await anext(quick), await anext(slow)
         for event in events:
-            feed.publish(event)
-            heard += (await anext(quick)).events
+            feed.publish(content_of(event), None)
+            heard += (await anext(quick)).results.values()
         return heard, await anext(slow)
 
     heard, late = asyncio.run(listen())
 
     assert heard == events
-    assert late == (events[30:], 30)
+    assert (list(late.results.values()), late.missed) == (events[30:], 30)
+    assert (list(late.fresh.values()), late.arrived) == (events[-MOST_FRESH:], len(events))
 
 
-def test_an_erasure_takes_the_text_out_of_a_backlog():
-    erasure = erased("gone")
+def test_only_a_review_that_is_new_to_the_store_is_an_arrival():
+    old, new, edit = rated("old", host=5), rated("new", host=5), rated("edited", host=1)
+    known = [old, rated("edited", host=5)]
 
-    async def listen():
-        feed = Feed()
-        client = feed.listen()
-        await anext(client)
-        feed.publish(rated("gone", host=5))
-        feed.publish(erasure)
-        return await anext(client)
+    news = news_of([rerated(old), unrated(new), new, edit, erased("unknown")], known=known)
 
-    assert asyncio.run(listen()).events == [erasure]
+    assert (news.arrived, list(news.fresh), news.withdrawn) == (1, ["new", "edited"], {"edited"})
+    assert list(news.results) == ["old", "new", "edited", "unknown"]
+
+
+def test_an_erasure_takes_the_text_out_of_a_backlog_before_it_has_passed_the_stages():
+    review, erasure = rated("gone", host=5), erased("gone")
+
+    early, late = news_of([review, unrated(erasure)]), news_of([review, erasure])
+
+    assert (early.results, early.fresh, early.withdrawn) == ({}, {}, {"gone"})
+    assert (late.results, late.fresh, late.withdrawn) == ({"gone": erasure}, {}, {"gone"})
+
+
+def test_a_flood_of_reratings_hides_no_arrival_and_one_of_erasures_takes_all_down():
+    known = [rated(host=5) for _ in range(BACKLOG + 1)]
+
+    calm = news_of([rated("new", host=5), *map(rerated, known)], known=known)
+    purge = news_of([erased(event["review_id"]) for event in known], known=known)
+
+    assert (list(calm.fresh), calm.withdrawn) == (["new"], set())
+    assert purge.withdrawn is None

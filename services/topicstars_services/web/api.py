@@ -178,11 +178,11 @@ async def live(backend: TheBackend) -> EventSourceResponse:
 
     async def events() -> AsyncIterator[ServerSentEvent]:
         async for news in backend.mirror.feed.listen():
-            if not news.events:
+            if not news.results:
                 yield ServerSentEvent(comment="listening")
             if news.missed:
                 yield ServerSentEvent(news.missed, event="missed")
-            for event in map(backend.mirror.catalogue.present, news.events):
+            for event in map(backend.mirror.catalogue.present, news.results.values()):
                 yield ServerSentEvent(exact_json.dumps(event).decode(), event="rated")
 
     return EventSourceResponse(events(), send_timeout=STALLED_CLIENT_SECONDS)

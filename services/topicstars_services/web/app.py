@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars_services.kafka.clients import KafkaUnavailable
-from topicstars_services.web import api, pages
+from topicstars_services.web import api, live, pages, topics_page
 from topicstars_services.web.backend import Backend
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import MONGO_IS_DOWN
@@ -39,6 +39,8 @@ def create_app(backend: Backend) -> FastAPI:
     pages.compile_templates()
     app.include_router(api.router, responses={"default": {"model": api.Problem}})
     app.include_router(pages.router)
+    app.include_router(topics_page.router)
+    app.include_router(live.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     return app
 

@@ -1,28 +1,60 @@
-"""Hands new results to live clients. Each has a bounded backlog, so none can hold up another."""
+"""Hands the store's changes to live clients. Backlogs are bounded, so none holds up another."""
 
 import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from typing import Final
 
 from topicstars.events import Rated
+from topicstars.ordering import revision_of
+from topicstars_services.store.document import ReviewContent, read_rated
 
 BACKLOG: Final = 1000
+MOST_FRESH: Final = 20
 
 
-class News(NamedTuple):
-    """`missed` counts the results before these that the client was too slow for."""
+@dataclass(slots=True)
+class News:
+    """What changed since a client last asked. Results are by review id, oldest first."""
 
-    events: list[Rated]
-    missed: int
+    results: OrderedDict[str, Rated] = field(default_factory=OrderedDict)
+    # How many results before these the client was too slow for.
+    missed: int = 0
+    # How many reviews are new to the store: no edit, erasure or re-rating.
+    arrived: int = 0
+    # The latest results that are the first for their text.
+    fresh: OrderedDict[str, Rated] = field(default_factory=OrderedDict)
+    # The reviews whose earlier text was edited or erased. None if they are too many to list.
+    withdrawn: set[str] | None = field(default_factory=set)
+
+    def add(self, document: ReviewContent, event: Rated | None, previous: str | None) -> None:
+        review_id, is_erased = document["_id"], document["deleted"]
+        is_same_text = previous is not None and revision_of(previous) == document["revision"]
+        if previous is None:
+            self.arrived += not is_erased
+        elif not is_same_text:
+            self._withdraw(review_id)
+        if not event:
+            return
+        self.missed += _append(self.results, event, BACKLOG)
+        # Until it is rated, a review's sequence is its bare revision.
+        is_first = not is_same_text or previous == document["revision"]
+        if not is_erased and (is_first or review_id in self.fresh):
+            _append(self.fresh, event, MOST_FRESH)
+
+    def _withdraw(self, review_id: str) -> None:
+        self.results.pop(review_id, None)
+        self.fresh.pop(review_id, None)
+        if self.withdrawn is not None and len(self.withdrawn) < BACKLOG:
+            self.withdrawn.add(review_id)
+        else:
+            self.withdrawn = None
 
 
 @dataclass(eq=False)
 class _Client:
-    # By id, so that an erasure also takes the review's text out of the backlog.
-    backlog: OrderedDict[str, Rated] = field(default_factory=OrderedDict)
-    missed: int = 0
+    news: News = field(default_factory=News)
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -30,13 +62,11 @@ class Feed:
     def __init__(self) -> None:
         self._clients: set[_Client] = set()
 
-    def publish(self, event: Rated) -> None:
+    def publish(self, document: ReviewContent, previous: str | None) -> None:
+        """Tell of a changed review. `previous` is the sequence it had, or None if it is new."""
+        event = read_rated(document) if self._clients else None
         for client in self._clients:
-            client.backlog[event["review_id"]] = event
-            client.backlog.move_to_end(event["review_id"])
-            if len(client.backlog) > BACKLOG:
-                client.backlog.popitem(last=False)
-                client.missed += 1
+            client.news.add(document, event, previous)
             client.has_news.set()
 
     async def listen(self) -> AsyncIterator[News]:
@@ -45,11 +75,18 @@ class Feed:
         self._clients.add(client)
         try:
             while True:
-                news = News(list(client.backlog.values()), client.missed)
-                client.backlog.clear()
-                client.missed = 0
+                news, client.news = client.news, News()
                 client.has_news.clear()
                 yield news
                 await client.has_news.wait()
         finally:
             self._clients.remove(client)
+
+
+def _append(events: OrderedDict[str, Rated], event: Rated, most: int) -> bool:
+    """Put an event last, and say whether the oldest had to go."""
+    events[event["review_id"]] = event
+    events.move_to_end(event["review_id"])
+    if is_full := len(events) > most:
+        events.popitem(last=False)
+    return is_full

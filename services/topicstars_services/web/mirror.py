@@ -115,10 +115,10 @@ class Mirror:
             metrics.REVIEWS.labels("web").inc(len(documents))
 
     def _add(self, document: ReviewDocument) -> None:
+        if self._polled_at:
+            self.feed.publish(document, self._table.sequence_of(document["_id"]))
         if event := read_rated(document):
             row = self._table.add(event)
-            if self._polled_at:
-                self.feed.publish(event)
         elif document["deleted"]:
             row = self._table.clear(document["_id"], document["sequence"], "deleted")
         else:

@@ -1,10 +1,11 @@
 """The templates that the dashboard and the report share, and the formats they use."""
 
-from datetime import date
+from datetime import date, datetime
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from topicstars import exact_json
 from topicstars.seeds import unwanted_seeds
 from topicstars_services.web.charts import chart
 from topicstars_services.web.figures.statistics import MIN_FOR_STARS, MIN_FOR_TREND
@@ -48,6 +49,8 @@ def templates(links: Links) -> Environment:
         percent=_percent,
         signed=_signed,
         day=_day,
+        as_json=lambda value: exact_json.dumps(value).decode(),
+        minute=_minute,
         unwanted_seeds=unwanted_seeds,
         with_line_breaks=with_line_breaks,
     )
@@ -75,3 +78,7 @@ def _signed(value: float) -> str:
 def _day(moment: date | str) -> str:
     day = date.fromisoformat(str(moment)[:10])
     return f"{day.day} {day:%b %Y}"
+
+
+def _minute(moment: datetime) -> str:
+    return f"{_day(moment)}, {moment:%H:%M} UTC"

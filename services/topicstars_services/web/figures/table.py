@@ -69,6 +69,10 @@ class Table:
         row = self.reviews.find(review_id)
         return row is None or bool(self._sequence[row] < sequence.encode())
 
+    def sequence_of(self, review_id: str) -> str | None:
+        row = self.reviews.find(review_id)
+        return None if row is None else str(self._sequence[row].decode())
+
     def add(self, event: Rated) -> int:
         """Takes an event that `is_news`, and returns the review's row."""
         row = self.clear(event["review_id"], event["sequence"], event["status"])

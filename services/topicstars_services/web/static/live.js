@@ -1,8 +1,7 @@
 // All HTML here comes from the server's templates, which escape users' text.
 
-import { request } from "./request.js";
+import { request, submit } from "./request.js";
 
-const MOST_CARDS = 20;
 const STATUS_SECONDS = 3;
 
 const byId = (id) => document.getElementById(id);
@@ -16,40 +15,55 @@ async function show(place, answer) {
   }
 }
 
-async function watchStages() {
-  if (!document.hidden) await show(byId("stages"), request("/live/status"));
-  setTimeout(watchStages, STATUS_SECONDS * 1000);
+async function watch(place, path) {
+  if (!document.hidden) await show(place, request(path));
+  setTimeout(watch, STATUS_SECONDS * 1000, place, path);
 }
 
 function watchArrivals() {
-  const cards = byId("cards");
+  const [cards, pause] = [byId("cards"), byId("pause")];
+  // New cards wait here, out of sight, for as long as the page is paused.
+  const waiting = document.createElement("div");
   const source = new EventSource(new URL("/live/cards", location.origin));
   let arrived = 0;
+
+  function takeDown(isGone) {
+    for (const card of [...cards.children, ...waiting.children]) if (isGone(card.dataset.review)) card.remove();
+  }
+
+  function update() {
+    if (!pause.checked) cards.prepend(...waiting.children);
+    for (const list of [cards, waiting]) {
+      while (list.children.length > cards.dataset.most) list.lastElementChild.remove();
+    }
+    if (source.readyState !== EventSource.OPEN) return;
+    const count = `${arrived.toLocaleString("en")} new ${arrived === 1 ? "review" : "reviews"} since this page opened.`;
+    const more = waiting.children.length ? "Unpause to see the latest." : "The latest appear below once they are rated.";
+    byId("arrivals").textContent = arrived ? `${count} ${more}` : "Listening. Publish reviews, and they appear here.";
+  }
+
   source.onmessage = ({ data }) => {
     const news = JSON.parse(data);
-    const changed = new Set(news.changed);
-    const paused = byId("pause").checked;
-    for (const card of [...cards.children]) {
-      // What was missed may have been this review's erasure.
-      if (changed.has(card.dataset.review) || (news.missed && !paused)) card.remove();
-    }
-    if (!paused) cards.insertAdjacentHTML("afterbegin", news.cards);
-    while (cards.children.length > MOST_CARDS) cards.lastElementChild.remove();
+    takeDown((review) => news.withdrawn?.includes(review) ?? true);
+    waiting.insertAdjacentHTML("afterbegin", news.cards);
     arrived += news.arrived;
-    byId("arrivals").textContent = arrived
-      ? `${arrived.toLocaleString("en")} since this page opened. Some of the latest are below.`
-      : "Listening. Publish reviews, and they appear here.";
+    update();
   };
   source.onerror = () => {
-    cards.replaceChildren();
+    // An erasure could now pass unnoticed.
+    takeDown(() => true);
     byId("arrivals").textContent = "The connection is lost. Trying again…";
   };
+  pause.addEventListener("change", update);
 }
 
 byId("try").addEventListener("submit", (event) => {
   event.preventDefault();
-  byId("verdict").textContent = "Rating…";
-  show(byId("verdict"), request("/live/try", "POST", { text: byId("trial").value }));
+  submit(event.target, async () => {
+    byId("verdict").replaceChildren();
+    byId("verdict").innerHTML = await request("/live/try", "POST", { text: byId("trial").value });
+  });
 });
-watchStages();
+watch(byId("stages"), "/live/status");
+watch(byId("trainer"), "/live/trainer");
 watchArrivals();

@@ -13,13 +13,18 @@ export async function request(path, method = "GET", body = undefined) {
   throw Object.assign(new Error(problem.detail), { fields: problem.fields ?? {} });
 }
 
+let mistakes = 0;
+
 /**
  * Runs `send` for a form, and says why it failed beside the field at fault, or at the form's end.
  * A control stands for the field that its `data-field` or its name gives.
  */
 export async function submit(form, send) {
   for (const said of form.querySelectorAll(".mistake")) said.remove();
-  for (const control of form.elements) control.ariaInvalid = control.ariaDescribedByElements = null;
+  for (const control of form.querySelectorAll("[aria-invalid]")) {
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-describedby");
+  }
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
   try {
@@ -32,7 +37,10 @@ export async function submit(form, send) {
     said.textContent = control ? fields.get(fieldOf(control)) : error.message;
     if (!control) return form.append(said);
     (control.closest("label") ?? control).after(said);
-    Object.assign(control, { ariaInvalid: "true", ariaDescribedByElements: [said] }).focus();
+    said.id = `mistake-${++mistakes}`;
+    control.setAttribute("aria-describedby", said.id);
+    control.setAttribute("aria-invalid", "true");
+    control.focus();
   } finally {
     form.ariaBusy = null;
   }
