@@ -5,6 +5,9 @@ TopicstarsError
 ├── InvalidTopics      a topics file, rename or merge makes no sense
 ├── InvalidCorrection  a correction, or a sheet of them, makes no sense
 ├── InvalidModel       a model file is damaged, or comes from a later release
+├── Refusal            a question about the figures makes no sense
+├── NotFound           it names what does not exist
+├── Unavailable        it cannot be answered just now
 ├── MissingResource    word vectors or NLTK's data are not at hand
 └── TooFewReviews      there is not enough text to discover topics
 """
@@ -40,3 +43,15 @@ class MissingResource(TopicstarsError):
 
 class TooFewReviews(TopicstarsError):
     pass
+
+
+class Refusal(TopicstarsError):
+    pass
+
+
+class NotFound(TopicstarsError):
+    pass
+
+
+class Unavailable(TopicstarsError):
+    """Asking again later may work."""

@@ -3,10 +3,10 @@
 import asyncio
 from itertools import count
 
+from topicstars.analytics.catalogue import Catalogue
 from topicstars.ordering import Arrival, edit_revision, erasure_revision, revision_of, sequence
 from topicstars.topic import Topic
 from topicstars_services.store.document import content_of, read_review
-from topicstars_services.web.figures.catalogue import Catalogue
 from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.figures.profiles import PeriodChoice, overview
 from topicstars_services.web.figures.table import Table

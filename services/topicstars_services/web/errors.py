@@ -1,15 +1,5 @@
 """Requests that cannot be answered. The message says why."""
 
-from topicstars.errors import TopicstarsError
+from topicstars.errors import NotFound, Refusal, Unavailable
 
-
-class Refusal(TopicstarsError):
-    pass
-
-
-class NotFound(TopicstarsError):
-    pass
-
-
-class Unavailable(TopicstarsError):
-    """Asking again later may work."""
+__all__ = ["NotFound", "Refusal", "Unavailable"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from topicstars.analytics.catalogue import Catalogue, Subject, sentiment_on
 from topicstars.events import Rated
-from topicstars_services.web.figures.catalogue import Catalogue, Subject, sentiment_on
 
 _LINE_BREAKS: Final = re.compile(r"(?:\r|\n|<br ?/?>)+", re.IGNORECASE)
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 import structlog
 from pymongo.errors import ConnectionFailure, CursorNotFound
 
+from topicstars.analytics.catalogue import Catalogue
 from topicstars.events import Rated
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
@@ -17,7 +18,6 @@ from topicstars_services.store.document import REVIEWS, ReviewDocument, read_rat
 from topicstars_services.store.registry import Registry
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.feed import Feed
-from topicstars_services.web.figures.catalogue import Catalogue
 from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.figures.table import Table
 from topicstars_services.web.versions import topics_of, yardsticks

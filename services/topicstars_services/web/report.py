@@ -13,10 +13,10 @@ from typing import Final, Self
 import orjson
 
 from topicstars import exact_json
+from topicstars.analytics.catalogue import OVERALL, Catalogue
 from topicstars.atomic import replacing
 from topicstars.events import Rated
 from topicstars.model import Model
-from topicstars_services.web.figures.catalogue import OVERALL, Catalogue
 from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.figures.profiles import Overview, PeriodChoice, item_profile, overview
 from topicstars_services.web.figures.quotes import typical_praise

@@ -7,8 +7,8 @@ from typing import Final, Literal
 
 import numpy as np
 
+from topicstars.analytics.catalogue import Subject
 from topicstars_services.web.errors import Refusal
-from topicstars_services.web.figures.catalogue import Subject
 from topicstars_services.web.figures.corpus import Corpus, Mentions
 from topicstars_services.web.figures.periods import Calendar, Period
 from topicstars_services.web.figures.quotes import Quote, typical_complaints

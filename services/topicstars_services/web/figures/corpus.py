@@ -7,8 +7,8 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from topicstars.analytics.catalogue import COMPLAINT_STARS, Catalogue, Subject
 from topicstars.events import Rated
-from topicstars_services.web.figures.catalogue import COMPLAINT_STARS, Catalogue, Subject
 from topicstars_services.web.figures.table import Codes, Mask, Rows, Table
 
 Group = Literal["with_topic", "no_topic", "foreign", "skipped"]

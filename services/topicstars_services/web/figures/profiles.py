@@ -7,8 +7,8 @@ from typing import Final
 
 from pydantic import Field
 
+from topicstars.analytics.catalogue import OVERALL
 from topicstars_services.web.errors import NotFound
-from topicstars_services.web.figures.catalogue import OVERALL
 from topicstars_services.web.figures.changes import Comparison, choose_periods, compare
 from topicstars_services.web.figures.corpus import Corpus, Mentions
 from topicstars_services.web.figures.periods import Calendar, Span, Unit

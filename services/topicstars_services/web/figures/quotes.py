@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Final
 
+from topicstars.analytics.catalogue import PRAISE_STARS, sentiment_on
 from topicstars.events import Rated, RatedPassage
-from topicstars_services.web.figures.catalogue import PRAISE_STARS, sentiment_on
 from topicstars_services.web.figures.corpus import Corpus, Mentions, newest
 
 _CANDIDATES: Final = 12

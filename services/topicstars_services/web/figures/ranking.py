@@ -6,7 +6,7 @@ from typing import Final, Literal
 import numpy as np
 from pydantic import Field
 
-from topicstars_services.web.figures.catalogue import Subject
+from topicstars.analytics.catalogue import Subject
 from topicstars_services.web.figures.corpus import Corpus, Mentions
 from topicstars_services.web.figures.statistics import (
     MIN_FOR_STARS,

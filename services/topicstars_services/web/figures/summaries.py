@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from topicstars_services.web.figures.catalogue import COMPLAINT_STARS, Subject
+from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject
 from topicstars_services.web.figures.corpus import Corpus, Group, Mentions
 from topicstars_services.web.figures.periods import Span
 from topicstars_services.web.figures.statistics import Complaints, Estimate, complaints, mean_stars

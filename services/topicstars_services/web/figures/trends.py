@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from topicstars_services.web.figures.catalogue import COMPLAINT_STARS, Subject
+from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject
 from topicstars_services.web.figures.corpus import Mentions
 from topicstars_services.web.figures.periods import Calendar, Period, Unit
 from topicstars_services.web.figures.statistics import Complaints, Estimate, complaints, mean_stars

@@ -1,0 +1,36 @@
+"""The catalogue of a project's active model, and which versions rate alike."""
+
+import asyncio
+from collections.abc import Mapping
+from operator import attrgetter
+
+from topicstars.analytics.catalogue import Catalogue
+from topicstars.subtopic import Subtopic
+from topicstars.topic import Topic
+from topicstars_services.store.registry import Registry, Version, effort_of
+
+
+async def read_catalogue(registry: Registry, version: str) -> Catalogue:
+    versions = {each["_id"]: each for each in await registry.versions()}
+    active = versions[version]
+    topics = [Topic.from_json(fields) for fields in active["topics"]]
+    subtopics = [Subtopic(**fields) for fields in active.get("subtopics", [])]
+    rate = None
+    if any(topic.merged_into for topic in topics):
+        rate = await asyncio.to_thread(attrgetter("engine.rate"), await registry.load(version))
+    has_scores = active["method"] != "paper"
+    alike = yardsticks(versions)
+    return Catalogue(version, topics, alike, subtopics, rate=rate, has_scores=has_scores)
+
+
+def yardsticks(versions: Mapping[str, Version]) -> dict[str, str]:
+    """Versions rate alike if they share their training, effort and merges, whatever the names."""
+
+    def yardstick(version: Version) -> str:
+        merges = {t["id"]: t["merged_into"] for t in version["topics"] if t["merged_into"]}
+        effort = effort_of(version)
+        while version["origin"] == "edited" and version["parent"] in versions:
+            version = versions[version["parent"] or ""]
+        return f"{version['_id']} {effort} {merges}"
+
+    return {name: yardstick(version) for name, version in versions.items()}

@@ -1,0 +1,1 @@
+"""Figures, changes and alerts, as SQL on DuckDB."""

@@ -1,0 +1,121 @@
+"""The rated reviews as figures see them: numbers in the store, and texts fetched when needed."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+
+from topicstars.analytics.catalogue import Catalogue, Subject
+from topicstars.analytics.filters import Filter, condition
+from topicstars.analytics.schema import HAS_RESULT, State
+from topicstars.analytics.snapshot import Snapshot
+from topicstars.analytics.store import Store
+from topicstars.events import Rated
+
+Fetch = Callable[[Sequence[str]], Iterable[Rated]]
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_REMEMBERED: Final = 200
+# In a store this large, a sample is kept until this share of the reviews has been written.
+_LARGE_STORE: Final = 200_000
+_DRIFT: Final = 0.001
+
+
+@dataclass(eq=False)
+class Corpus:
+    """`fetch` gives the latest events of some review ids, and may block."""
+
+    store: Store
+    fetch: Fetch
+    _memory: dict[Hashable, tuple[int, Any]] = field(default_factory=dict)
+    _remembering: Lock = field(default_factory=Lock)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.store.catalogue
+
+    @contextmanager
+    def view(self) -> Iterator["View"]:
+        writes = self.store.writes
+        with self.store.snapshot() as snapshot:
+            yield View(self, snapshot, self.catalogue, writes)
+
+    def answer(
+        self, question: Callable[Concatenate["View", P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        with self.view() as view:
+            return question(view, *args, **kwargs)
+
+    async def ask(
+        self, question: Callable[Concatenate["View", P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Answer in a thread."""
+        return await asyncio.to_thread(lambda: self.answer(question, *args, **kwargs))
+
+    async def read(self, review_ids: Sequence[str]) -> list[Rated]:
+        """In the order given, less any that are unknown or erased."""
+        return await asyncio.to_thread(_read, self.fetch, self.catalogue, review_ids)
+
+    def remembered(self, key: Hashable, writes: int, slack: float, work: Callable[[], T]) -> T:
+        with self._remembering:
+            kept = self._memory.pop(key, None)
+        if kept is None or abs(writes - kept[0]) > slack:
+            kept = writes, work()
+        with self._remembering:
+            self._memory[key] = kept
+            while len(self._memory) > _MOST_REMEMBERED:
+                del self._memory[next(iter(self._memory))]
+        value: T = kept[1]
+        return value
+
+
+@dataclass(frozen=True)
+class View:
+    """The corpus at one moment, so that the figures of one answer agree with each other."""
+
+    corpus: Corpus
+    sql: Snapshot
+    catalogue: Catalogue
+    writes: int
+
+    def where(self, wanted: Filter) -> str:
+        return condition(wanted, self.sql, self.catalogue)
+
+    def codes(self, subject: Subject) -> list[int]:
+        """The values of `subject` in `facts` that count as this one."""
+        return self._codes.get(subject.id, [])
+
+    def read(self, review_ids: Sequence[str]) -> list[Rated]:
+        return _read(self.corpus.fetch, self.catalogue, review_ids)
+
+    def read_numbered(self, reviews: Iterable[int]) -> dict[int, Rated]:
+        ids = self.sql.review_ids(set(reviews))
+        events = {event["review_id"]: event for event in self.read(list(ids.values()))}
+        return {review: events[key] for review, key in ids.items() if key in events}
+
+    def sampled(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Keep what is drawn from a sample while the store barely changes. Never counts or text."""
+        slack = _DRIFT * self.size if self.size >= _LARGE_STORE else 0
+        return self.corpus.remembered((self.catalogue, key), self.writes, slack, work)
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.sql.value(f"SELECT coalesce(sum(n), 0) FROM by_item WHERE {HAS_RESULT}"))
+
+    @cached_property
+    def _codes(self) -> dict[str | None, list[int]]:
+        codes: dict[str | None, list[int]] = {None: [State.WITH_TOPIC, State.NO_TOPIC]}
+        for code, member in self.sql.subjects.items():
+            if theme := self.catalogue.reported_as.get(member):
+                codes.setdefault(theme, []).append(code)
+        return codes
+
+
+def _read(fetch: Fetch, catalogue: Catalogue, review_ids: Sequence[str]) -> list[Rated]:
+    events = fetch(review_ids) if review_ids else ()
+    found = {event["review_id"]: event for event in events if event["status"] != "deleted"}
+    return [catalogue.present(found[key]) for key in review_ids if key in found]
