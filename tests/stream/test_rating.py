@@ -177,7 +177,7 @@ def test_big_integers_in_metadata_stay_as_published(stream):
         publish(stream.kafka, [(None, json.dumps(record).encode())])
         [message] = wait_until(subscriber.receive, "the event")
     assert json.loads(message.value())["metadata"] == metadata
-    assert read_rated(stored(stream, str(2**70 + 1)))["metadata"] == metadata
+    assert read_rated(stored(stream, str(2**70 + 1)), "default")["metadata"] == metadata
 
 
 def test_only_committed_transactions_are_rated_and_no_lag_remains(stream, rated):

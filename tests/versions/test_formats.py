@@ -105,13 +105,16 @@ def test_discovered_topics_rate_under_their_names_and_merges():
 
 def test_the_database_opens_whole(restored):
     documents = list(restored.database.reviews.find())
-    events = {d["_id"]: read_rated(d) for d in documents if d["rated"]}
+    events = {d["_id"]: read_rated(d, "default") for d in documents if d["rated"]}
     assert {id_: without_opinions(event) for id_, event in events.items()} == EVENTS
     assert [passage["opinions"] for passage in events["r1"]["passages"]] == [
         [{"topic": "location", "sentiment": 0.729}],
         [{"topic": "cleanliness", "sentiment": -0.977}],
     ]
-    assert len([read_review(document) for document in documents if not document["rated"]]) == 130
+    assert (
+        len([read_review(document, "default") for document in documents if not document["rated"]])
+        == 130
+    )
     assert "lacks tokenizer.json" in restored.models("list")
     with running_site(restored) as web:
         web.wait_for_count(1, topic="cleanliness", stars=1)
@@ -168,7 +171,7 @@ def test_the_trainer_upgrades_a_held_version_and_rates_only_what_had_no_rating(r
     assert (french["status"], french["model_version"]) == ("rated", FLATS.version)
     assert french["sample_rank"] is not None
     assert reviews.find_one("amharic")["status"] == "unsupported_language"
-    assert without_opinions(read_rated(reviews.find_one("r1"))) == EVENTS["r1"]
+    assert without_opinions(read_rated(reviews.find_one("r1"), "default")) == EVENTS["r1"]
 
     restored.models("rename", "host", "Owner")
     assert sent_by_a_trainer() == 0

@@ -67,7 +67,7 @@ def test_the_latest_edit_and_activation_win_in_any_order(site, batches):
     edit, activation = max(pair for batch in batches for pair in batch)
     stored = site.database.reviews.find_one(review_id)
     assert stored["text"] == f"The room was great on day {edit}."
-    assert read_rated(stored) == (event(edit, activation) if activation else None)
+    assert read_rated(stored, "default") == (event(edit, activation) if activation else None)
 
 
 @settings(max_examples=30)
@@ -75,7 +75,7 @@ def test_the_latest_edit_and_activation_win_in_any_order(site, batches):
 def test_any_metadata_comes_back_whole(site, metadata):
     original = review(next(IDS), metadata=metadata)
     save(site, [cleaned(original)])
-    assert read_review(site.database.reviews.find_one(original["review_id"])) == original
+    assert read_review(site.database.reviews.find_one(original["review_id"]), "default") == original
 
 
 def test_what_bson_would_refuse_or_interpret_stays_data(site):
@@ -85,7 +85,7 @@ def test_what_bson_would_refuse_or_interpret_stays_data(site):
     metadata = {"$set": deep, "a.b": {"$ref": "x", "$id": 1}, "nul\0": 2**64 - 1, "": -0.0}
     original = review("$id.\0😀", "$text \0 room", item_id="$item", stars=2**63, metadata=metadata)
     save(site, [cleaned(original)], [rated(original)])
-    assert read_rated(site.database.reviews.find_one("$id.\0😀")) == rated(original)
+    assert read_rated(site.database.reviews.find_one("$id.\0😀"), "default") == rated(original)
 
 
 def test_a_repeat_changes_nothing(site):

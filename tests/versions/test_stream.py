@@ -172,7 +172,7 @@ def test_an_erased_review_stays_out_through_replays_and_rerating(site, subscribe
     assert "Re-rated 0 reviews" in site.models("rerate")
 
     assert {event["review_id"] for event in subscriber.poll()} == {"kept"}
-    marker = read_rated(site.database.reviews.find_one("secret"))
+    marker = read_rated(site.database.reviews.find_one("secret"), "default")
     assert (marker["status"], marker["text"], marker["metadata"]) == ("deleted", "", {})
     samples = [site.call(lambda db, h=h: Corpus(db).sample(10, held_back=h)) for h in (False, True)]
     assert [r["review_id"] for sample in samples for r in sample] == ["kept"]

@@ -115,7 +115,7 @@ def _take_in(key=None, value=None, headers=(), timestamp=0) -> bool:
         review = intake.read_review(record)
         sent = encode("cleaned", stages.clean([review])[0])
         stored = bson.encode(content_of(decode(record._replace(value=sent.value))))
-        assert read_review(bson.decode(stored)) == review
+        assert read_review(bson.decode(stored), review["project"]) == review
         return True
     letter = write_letter("cleaner", Failure(record, InvalidReview("refused"))).model_dump_json()
     assert len(letter) < MAX_REQUEST_BYTES

@@ -32,7 +32,7 @@ class Corpus:
         documents = self._reviews.find(
             {"held_back": held_back, **TRAINABLE}, sort=[("sample_rank", 1)], limit=size
         )
-        return [read_review(document) async for document in documents]
+        return [read_review(document, self._database.project) async for document in documents]
 
     async def admit_readable(self) -> None:
         """Let into training the unrated reviews that an earlier release could not read.
@@ -40,7 +40,7 @@ class Corpus:
         Once a model is active, rating them does that. The first model must do without.
         """
         async for document in self._reviews.find({**UNREAD, **UNRATED}):
-            [event] = stages.clean([read_review(document)])
+            [event] = stages.clean([read_review(document, self._database.project)])
             if event["status"] is None:
                 unchanged = {"_id": document["_id"], "sequence": document["sequence"]}
                 await self._reviews.update_one(unchanged, {"$set": content_of(event)})

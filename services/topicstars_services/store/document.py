@@ -10,7 +10,6 @@ from typing_extensions import TypedDict
 
 from topicstars import exact_json
 from topicstars.events import (
-    DEFAULT_PROJECT,
     SCHEMA,
     Cleaned,
     Rated,
@@ -100,10 +99,10 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
     }
 
 
-def read_review(document: ReviewContent) -> Review:
+def read_review(document: ReviewContent, project: str) -> Review:
     passed_on = exact_json.loads(document["passed_on"].encode())
     return {
-        "project": DEFAULT_PROJECT,
+        "project": project,
         "review_id": document["_id"],
         "item_id": document["item_id"],
         "text": document["text"],
@@ -116,11 +115,11 @@ def read_review(document: ReviewContent) -> Review:
     }
 
 
-def read_rated(document: ReviewContent) -> Rated | None:
+def read_rated(document: ReviewContent, project: str) -> Rated | None:
     """The event as subscribers saw it, or None while the latest revision awaits its rating."""
     if not document["rated"] or document["status"] is None:
         return None
-    review = read_review(document)
+    review = read_review(document, project)
     return {
         "schema": SCHEMA,
         "project": review["project"],

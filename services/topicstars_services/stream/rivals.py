@@ -6,6 +6,7 @@ from typing import Final
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview
+from topicstars.events import DEFAULT_PROJECT
 from topicstars.ordering import arrival_in, is_order_unknown, revision_of
 from topicstars_services.kafka.messages import Record
 from topicstars_services.store.document import ReviewContent, read_review
@@ -53,7 +54,11 @@ async def find_doubtful_losers(
 
 
 def _as_published(content: ReviewContent) -> dict[str, object]:
-    return {name: value for name, value in read_review(content).items() if name != "revision"}
+    return {
+        name: value
+        for name, value in read_review(content, DEFAULT_PROJECT).items()
+        if name != "revision"
+    }
 
 
 def _failure(loser: ReviewContent, topic: str) -> Failure:

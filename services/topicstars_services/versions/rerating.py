@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 from aiokafka import AIOKafkaProducer
 
-from topicstars.events import SCHEMA, Cleaned
+from topicstars.events import DEFAULT_PROJECT, SCHEMA, Cleaned
 from topicstars_services.kafka.lag import GroupProbe, open_probe
 from topicstars_services.kafka.messages import encode, open_packer, send_packed
 from topicstars_services.settings import KafkaSettings
@@ -95,7 +95,7 @@ def _event(document: ReviewDocument) -> Cleaned:
     status = document["status"]
     return {
         "schema": SCHEMA,
-        "review": read_review(document),
+        "review": read_review(document, DEFAULT_PROJECT),
         "status": None if status in ("rated", "no_opinion") else status,
         "reason": document["reason"],
         "language": document["language"],

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.web import api, live, pages, topics_page
-from topicstars_services.web.backend import Backend
+from topicstars_services.web.backends import Backends
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import MONGO_IS_DOWN
 from topicstars_services.web.mistakes import messages_by_field, status_of
@@ -23,7 +23,7 @@ MAX_BODY_BYTES: Final = 4_000_000
 _RETRY_SECONDS: Final = "3"
 
 
-def create_app(backend: Backend) -> FastAPI:
+def create_app(backends: Backends) -> FastAPI:
     failures = (TopicstarsError, RequestValidationError, HTTPException, ConnectionFailure)
     app = FastAPI(
         title="topicstars",
@@ -35,7 +35,7 @@ def create_app(backend: Backend) -> FastAPI:
         max_body_size=MAX_BODY_BYTES,
         exception_handlers=dict.fromkeys(failures, _explain),
     )
-    app.state.backend = backend
+    app.state.backends = backends
     pages.compile_templates()
     app.include_router(api.router, responses={"default": {"model": api.Problem}})
     app.include_router(pages.router)

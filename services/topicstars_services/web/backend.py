@@ -15,6 +15,7 @@ from topicstars.model import Model
 from topicstars.ordering import Arrival
 from topicstars.stages import run_all
 from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
+from topicstars_services.monitoring.health import Health
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import Registry
@@ -46,7 +47,7 @@ class Backend:
     def __init__(self, database: Database, kafka: KafkaSettings, resources: AsyncExitStack) -> None:
         self.mirror = Mirror(database)
         self.registry = Registry(database)
-        self._database = database
+        self.database = database
         self._kafka = kafka
         self._resources = resources
         self._producer: AIOKafkaProducer | None = None
@@ -55,6 +56,10 @@ class Backend:
         self._rating = asyncio.Lock()
         self._status: asyncio.Task[StreamStatus] | None = None
         self._status_expires = 0.0
+
+    async def follow(self, health: Health) -> None:
+        """Keeps up with MongoDB until it is cancelled."""
+        await self.mirror.follow(health)
 
     async def publish(self, reviews: Sequence[Mapping[str, Any]]) -> None:
         """Returns only once Kafka has them all."""
@@ -87,7 +92,7 @@ class Backend:
         return await asyncio.shield(self._status)
 
     async def trainer_status(self) -> TrainerStatus | None:
-        return await read_trainer_status(self._database)
+        return await read_trainer_status(self.database)
 
     async def _connected_producer(self) -> AIOKafkaProducer:
         async with self._connecting:

@@ -5,12 +5,14 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from topicstars_services.web.backend import Backend
+from topicstars_services.web.backends import Backends
 from topicstars_services.web.figures.corpus import Corpus
+from topicstars_services.web.visit import VISIT
 
 
 async def backend_of(request: Request) -> Backend:
-    backend: Backend = request.app.state.backend
-    return backend
+    backends: Backends = request.app.state.backends
+    return await backends.of(VISIT.get().project)
 
 
 TheBackend = Annotated[Backend, Depends(backend_of)]

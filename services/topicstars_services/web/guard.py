@@ -9,7 +9,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from topicstars_services.web.backends import Backends
 from topicstars_services.web.settings import is_loopback
+from topicstars_services.web.visit import VISIT, Visit, take_project
 
 _PROTECTIONS: Final = {
     "Content-Security-Policy": (
@@ -26,7 +28,8 @@ _PROTECTIONS: Final = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, backends: Backends) -> None:
+        self._backends = backends
         self._app = app
         self._token = token
 
@@ -37,6 +40,10 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(scope["method"], Headers(scope=scope))
+        named, scope["query_string"] = take_project(scope["query_string"])
+        if len(named) > 1:
+            refusal = refusal or _refuse(HTTPStatus.UNPROCESSABLE_ENTITY, "Name one project.")
+        VISIT.set(Visit(min(named, default=None), tuple(self._backends.names)))
         await (refusal or self._app)(scope, receive, send_protected)
 
     def _refusal(self, method: str, headers: Headers) -> Response | None:

@@ -117,7 +117,7 @@ class Mirror:
     def _add(self, document: ReviewDocument) -> None:
         if self._polled_at:
             self.feed.publish(document, self._table.sequence_of(document["_id"]))
-        if event := read_rated(document):
+        if event := read_rated(document, self._database.project):
             row = self._table.add(event)
         elif document["deleted"]:
             row = self._table.clear(document["_id"], document["sequence"], "deleted")
@@ -127,4 +127,8 @@ class Mirror:
 
     async def _fetch(self, review_ids: Sequence[str]) -> list[Rated]:
         documents = await self._reviews.find({"_id": {"$in": list(review_ids)}}).to_list(None)
-        return [event for document in documents if (event := read_rated(document))]
+        return [
+            event
+            for document in documents
+            if (event := read_rated(document, self._database.project))
+        ]

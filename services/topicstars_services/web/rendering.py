@@ -10,6 +10,7 @@ from topicstars.seeds import unwanted_seeds
 from topicstars_services.web.charts import chart
 from topicstars_services.web.figures.statistics import MIN_FOR_STARS, MIN_FOR_TREND
 from topicstars_services.web.highlights import stretches, with_line_breaks
+from topicstars_services.web.visit import VISIT
 
 
 class Links:
@@ -37,6 +38,7 @@ def templates(links: Links) -> Environment:
     environment.globals.update(
         links=links,
         address=address,
+        visit=VISIT.get,
         chart=chart,
         stretches=stretches,
         MIN_FOR_STARS=MIN_FOR_STARS,
@@ -59,6 +61,7 @@ def templates(links: Links) -> Environment:
 
 def address(path: str, **query: object) -> str:
     """Ids go in the query, as a browser would resolve a path with one such as ".."."""
+    query = {"project": VISIT.get().in_address, **query}
     given = {name: value for name, value in query.items() if value is not None}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 

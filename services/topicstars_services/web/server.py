@@ -4,7 +4,7 @@ import asyncio
 import signal
 import socket
 import time
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Final
 
@@ -18,7 +18,7 @@ from topicstars_services.settings import InvalidSettings, KafkaSettings
 from topicstars_services.store.connection import connect
 from topicstars_services.store.settings import MongoSettings
 from topicstars_services.web.app import create_app
-from topicstars_services.web.backend import Backend
+from topicstars_services.web.backends import Backends
 from topicstars_services.web.guard import Guard
 from topicstars_services.web.settings import WebSettings
 
@@ -54,11 +54,11 @@ async def _serve(
     mongo: MongoSettings,
     health: Health,
 ) -> None:
-    async with connect(mongo) as database, AsyncExitStack() as resources:
-        backend = Backend(database, kafka, resources)
+    async with connect(mongo) as database:
+        backends = Backends(database, kafka)
         token = web.web_token.get_secret_value() if web.web_token else None
         config = uvicorn.Config(
-            Guard(create_app(backend), token),
+            Guard(create_app(backends), token, backends),
             lifespan="off",
             ws="none",
             log_config=None,
@@ -71,7 +71,7 @@ async def _serve(
         # uvicorn raises the signal again once it has stopped, which would skip our own closing.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
-        following = asyncio.create_task(backend.mirror.follow(health))
+        following = asyncio.create_task(backends.follow(health))
         # If the mirror fails, the service ends with its error rather than show stale figures.
         following.add_done_callback(lambda _: setattr(server, "should_exit", True))
         log.info("serving the dashboard", url=web.url)

@@ -1,6 +1,6 @@
 // All HTML here comes from the server's templates, which escape users' text.
 
-import { request, submit } from "./request.js";
+import { address, request, submit } from "./request.js";
 
 const STATUS_SECONDS = 3;
 
@@ -24,7 +24,7 @@ function watchArrivals() {
   const [cards, pause] = [byId("cards"), byId("pause")];
   // New cards wait here, out of sight, for as long as the page is paused.
   const waiting = document.createElement("div");
-  const source = new EventSource(new URL("/live/cards", location.origin));
+  const source = new EventSource(address("/live/cards"));
   let arrived = 0;
 
   function takeDown(isGone) {

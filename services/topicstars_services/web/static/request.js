@@ -1,7 +1,15 @@
+/** The address of `path` in this page's project. */
+export function address(path) {
+  // The page's own address may hold a user and password, which fetch refuses.
+  const url = new URL(path, location.origin);
+  const project = new URLSearchParams(location.search).get("project");
+  if (project) url.searchParams.set("project", project);
+  return url;
+}
+
 /** Resolves to the answer's text, or rejects with a message that is fit to show. */
 export async function request(path, method = "GET", body = undefined) {
-  // The page's own address may hold a user and password, which fetch refuses.
-  const response = await fetch(new URL(path, location.origin), {
+  const response = await fetch(address(path), {
     method,
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),

@@ -1,0 +1,38 @@
+"""Projects' names. A review is its project and its `review_id`."""
+
+import re
+from typing import Final
+
+from topicstars.errors import TopicstarsError
+from topicstars.events import DEFAULT_PROJECT
+
+# A name becomes part of collections' and files' names, on systems that may ignore case.
+NAME_PATTERN: Final = r"[a-z0-9][a-z0-9_-]{0,62}"
+NAME_RULE: Final = "up to 63 small letters a to z, digits, - and _, starting with a letter or digit"
+
+
+class InvalidProject(TopicstarsError):
+    pass
+
+
+class UnknownProject(InvalidProject):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"there is no project {name!r}: `topicstars projects create {name}` makes it"
+        )
+
+
+def is_name(name: object) -> bool:
+    return isinstance(name, str) and re.fullmatch(NAME_PATTERN, name) is not None
+
+
+def checked_name(name: str) -> str:
+    """Raises InvalidProject."""
+    if not is_name(name):
+        raise InvalidProject(f"a project's name has {NAME_RULE}")
+    return name
+
+
+def label_of(name: str, generation: int) -> str:
+    """Tells a project from an earlier, deleted one of the same name."""
+    return name if name == DEFAULT_PROJECT else f"{name}.{generation}"
