@@ -9,7 +9,10 @@ def news_of(events, *, known=()):
     """What a client hears of `events`, if the store had `known` before."""
 
     async def listen():
-        feed, sequences = Feed(), {event["review_id"]: event["sequence"] for event in known}
+        feed, sequences = (
+            Feed("default"),
+            {event["review_id"]: event["sequence"] for event in known},
+        )
         client = feed.listen()
         await anext(client)
         for document in map(content_of, events):
@@ -24,7 +27,7 @@ def test_a_client_that_stops_reading_loses_only_its_own_oldest_news():
     events = [rated(host=5) for _ in range(BACKLOG + 30)]
 
     async def listen():
-        feed, heard = Feed(), []
+        feed, heard = Feed("default"), []
         quick, slow = feed.listen(), feed.listen()
         await anext(quick), await anext(slow)
         for event in events:

@@ -37,6 +37,7 @@ class Copier:
         self, database: Database, store: Store, tell: Callable[[list[Change]], None]
     ) -> None:
         self._reviews = database[REVIEWS]
+        self._project = database.project
         self._store = store
         self._tell = tell
 
@@ -95,7 +96,7 @@ class Copier:
         return sorted(changes, key=lambda change: change.document["changed_at"])
 
     def _entry(self, document: ReviewDocument) -> Entry:
-        if event := read_rated(document):
+        if event := read_rated(document, self._project):
             return entry_of(event, self._store.catalogue, _stamp(document))
         state = State.ERASED if document["deleted"] else State.WAITING
         return Entry(document["_id"], _stamp(document), state, digest(document["revision"]))

@@ -201,4 +201,8 @@ class Follower:
     def _fetch(self, review_ids: Sequence[str]) -> list[Rated]:
         """Blocks, since figures are worked out in a thread."""
         documents = self._reviews.delegate.find({"_id": {"$in": list(review_ids)}})
-        return [event for document in documents if (event := read_rated(document))]
+        return [
+            event
+            for document in documents
+            if (event := read_rated(document, self._database.project))
+        ]

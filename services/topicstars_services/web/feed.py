@@ -59,12 +59,13 @@ class _Client:
 
 
 class Feed:
-    def __init__(self) -> None:
+    def __init__(self, project: str) -> None:
+        self._project = project
         self._clients: set[_Client] = set()
 
     def publish(self, document: ReviewContent, previous: str | None) -> None:
         """Tell of a changed review. `previous` is the sequence it had, or None if it is new."""
-        event = read_rated(document) if self._clients else None
+        event = read_rated(document, self._project) if self._clients else None
         for client in self._clients:
             client.news.add(document, event, previous)
             client.has_news.set()

@@ -39,7 +39,7 @@ log = structlog.get_logger()
 class Mirror:
     def __init__(self, database: Database) -> None:
         self.words = WordIndex()
-        self.feed = Feed()
+        self.feed = Feed(database.project)
         self._database = database
         self._reviews = database[REVIEWS]
         self._registry = Registry(database)
