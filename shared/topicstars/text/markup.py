@@ -52,7 +52,7 @@ _LINK: Final = re.compile(
 class PlainText:
     """A text without its markup, whose only white space is spaces and line feeds."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, *, keep_links: bool = False) -> None:
         self.text = original
         # For each rewriting, the latest first: where its replacements are, and where they were.
         self._moves: list[tuple[list[int], list[int], list[Span]]] = []
@@ -60,7 +60,7 @@ class PlainText:
             self._rewrite(_ENTITY, _decode)
         if _MARKUP.search(self.text):
             self._rewrite(_MARKUP, lambda match: _REPLACEMENTS.get(match.lastgroup, ""))
-        if "@" in self.text or "://" in self.text or "ww." in self.text:
+        if not keep_links and ("@" in self.text or "://" in self.text or "ww." in self.text):
             self._rewrite(_LINK, lambda _: "")
 
     def original_span(self, start: int, end: int) -> Span:

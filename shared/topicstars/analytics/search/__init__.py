@@ -1,0 +1,1 @@
+"""Search by words, in any language, on an index that holds only their digests."""

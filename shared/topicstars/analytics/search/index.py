@@ -1,0 +1,130 @@
+"""Keeps the index: a posting for each word of each review, with the word that follows it.
+
+New postings are appended to a small table, which a search scans. When it is full it is sorted into
+a run of the large one, where DuckDB skips to a term by the bounds that it keeps of each block.
+Deleting scattered rows from runs would take much memory, so those of a changed text are only noted
+as outdated, and go when their run is next rewritten.
+"""
+
+import time
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from topicstars.analytics.entries import digest
+from topicstars.analytics.search.terms import packed_terms, stemmer_of
+from topicstars.analytics.snapshot import Snapshot
+from topicstars.analytics.writing import write_notes
+
+_POSTING: Final = "term UBIGINT, follower UBIGINT, review INTEGER, place INTEGER, run INTEGER"
+DEFINITIONS: Final = (
+    f"CREATE TABLE sorted_postings ({_POSTING})",
+    f"CREATE TABLE new_postings ({_POSTING})",
+    "CREATE VIEW postings AS FROM sorted_postings UNION ALL FROM new_postings",
+    "CREATE TABLE indexed (review INTEGER, digest BIGINT, run INTEGER)",
+    "CREATE TABLE outdated (review INTEGER, run INTEGER, since DOUBLE)",
+)
+
+# A search reads a block of each run and all the new postings. This size balances the two.
+RUN_POSTINGS: Final = 8_000_000
+OUTDATED_SECONDS: Final = 24 * 3600
+_OPEN_RUN: Final = "open run"
+# A run is sorted in this many ranges of terms, so that searches keep most of the memory.
+_SLICES: Final = 16
+
+
+class Text(NamedTuple):
+    """An erased review's is empty."""
+
+    text: str
+    language: str | None
+
+
+def index_texts(snapshot: Snapshot, texts: Mapping[int, Text]) -> None:
+    """Replace the words of these reviews. A text that is indexed already costs little."""
+    digests = {n: digest(f"{stemmer_of(t.language)} {t.text}") for n, t in texts.items()}
+    snapshot.hold("given", _table(digests))
+    same = snapshot.rows("SELECT review FROM indexed JOIN given USING (review, digest)")
+    for (review,) in same:
+        del digests[review]
+    if not digests:
+        return
+    run = _open_run(snapshot)
+    snapshot.hold("changed", _table(digests))
+    _forget_changed(snapshot, run)
+    snapshot.hold("posted", _postings({review: texts[review] for review in digests}))
+    snapshot.rows(f"INSERT INTO new_postings SELECT *, {run} FROM posted")
+    snapshot.rows(f"INSERT INTO indexed SELECT *, {run} FROM changed")
+    _close_run_if_full(snapshot)
+
+
+def purge_outdated(snapshot: Snapshot) -> None:
+    """Rewrite one run that has held the postings of an edited or erased text for too long."""
+    due = "SELECT min(run) FROM outdated WHERE since <= ?"
+    if (old := snapshot.value(due, time.time() - OUTDATED_SECONDS)) is None:
+        return
+    run, void = _open_run(snapshot), f"SELECT review FROM outdated WHERE run = {old}"
+    snapshot.rows(
+        f"INSERT INTO new_postings SELECT * REPLACE ({run} AS run) FROM sorted_postings"
+        f" WHERE run = {old} AND review NOT IN ({void})"
+    )
+    snapshot.rows(f"UPDATE indexed SET run = {run} WHERE run = {old}")
+    for table in ("sorted_postings", "outdated"):
+        snapshot.rows(f"DELETE FROM {table} WHERE run = {old}")
+    _close_run_if_full(snapshot)
+
+
+def close_run(snapshot: Snapshot) -> None:
+    """Sort the new postings into a run."""
+    width = 2**64 // _SLICES
+    for low in range(0, 2**64, width):
+        snapshot.rows(
+            "INSERT INTO sorted_postings FROM new_postings"
+            f" WHERE term BETWEEN {low}::UBIGINT AND {low + width - 1}::UBIGINT"
+            " ORDER BY term, follower, review"
+        )
+    snapshot.rows(f"CREATE OR REPLACE TABLE new_postings ({_POSTING})")
+    write_notes(snapshot, {_OPEN_RUN: str(_open_run(snapshot) + 1)})
+
+
+def _close_run_if_full(snapshot: Snapshot) -> None:
+    if snapshot.value("SELECT count(*) FROM new_postings") >= RUN_POSTINGS:
+        close_run(snapshot)
+
+
+def _open_run(snapshot: Snapshot) -> int:
+    return int(snapshot.note(_OPEN_RUN) or 0)
+
+
+def _forget_changed(snapshot: Snapshot, run: int) -> None:
+    changed = "review IN (SELECT review FROM changed)"
+    if snapshot.value(f"SELECT count(*) FROM indexed WHERE {changed}"):
+        snapshot.rows(
+            f"INSERT INTO outdated SELECT review, run, ? FROM indexed"
+            f" WHERE run < {run} AND {changed}",
+            time.time(),
+        )
+        for table in ("new_postings", "indexed"):
+            snapshot.rows(f"DELETE FROM {table} WHERE {changed}")
+
+
+def _table(digests: Mapping[int, int]) -> pa.Table:
+    reviews, values = pa.array(digests, pa.int32()), pa.array(digests.values(), pa.int64())
+    return pa.table({"review": reviews, "digest": values})
+
+
+def _postings(texts: Mapping[int, Text]) -> pa.Table:
+    packed = [packed_terms(text, stemmer_of(language)) for text, language in texts.values()]
+    terms = np.frombuffer(b"".join(packed), "<u8")
+    lengths = np.array([len(each) // terms.itemsize for each in packed])
+    places = np.arange(len(terms)) - np.repeat(lengths.cumsum() - lengths, lengths)
+    return pa.table(
+        {
+            "term": terms,
+            "follower": np.roll(np.where(places > 0, terms, 0), -1),
+            "review": np.repeat(np.fromiter(texts, np.int32), lengths),
+            "place": places.astype(np.int32),
+        }
+    )
