@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -39,7 +40,9 @@ class Follower:
     `listeners` hear of every batch of changes, but not of what a first load or a rebuild reads.
     """
 
-    def __init__(self, database: Database, cache: Path, service: str) -> None:
+    def __init__(
+        self, database: Database, cache: Path, service: str, *, searchable: bool = False
+    ) -> None:
         self.listeners: list[Callable[[list[Change]], None]] = []
         # Whether all that was stored at the start of the last poll has been read.
         self.has_caught_up = False
@@ -48,6 +51,7 @@ class Follower:
         self._registry = Registry(database)
         self._folder = cache / "analytics" / service
         self._service = service
+        self._new_store = partial(Store, searchable=searchable)
         self._corpus: Corpus | None = None
         self._polled_at: datetime | None = None
         self._source: str | None = None
@@ -140,6 +144,7 @@ class Follower:
         if self._may_be_stale:
             async with self._changing:
                 self._may_be_stale = await copier.refresh()
+        await asyncio.to_thread(store.purge)
 
     async def _sound_store(self, path: Path, now: datetime) -> Store:
         """The store, emptied if it is damaged or was filled from other data."""
@@ -181,7 +186,7 @@ class Follower:
         return self._is_loaded
 
     async def _open(self, path: Path) -> Corpus:
-        self._corpus = Corpus(await asyncio.to_thread(Store, path), self._fetch)
+        self._corpus = Corpus(await asyncio.to_thread(self._new_store, path), self._fetch)
         return self._corpus
 
     async def _rebuild(self, store: Store, path: Path, cause: str) -> Store:

@@ -34,7 +34,10 @@ class Mention(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """`stamp` tells one stored state of a review from another. `schema` explains the rest."""
+    """`stamp` tells one stored state of a review from another. `schema` explains the rest.
+
+    `text` is not kept: a searchable store indexes digests of its words.
+    """
 
     review_id: str
     stamp: int
@@ -51,6 +54,7 @@ class Entry(NamedTuple):
     quotable: bool = False
     mentions: Sequence[Mention] = ()
     metadata: Sequence[tuple[int, int]] = ()
+    text: str = ""
 
 
 def digest(text: str) -> int:
@@ -80,6 +84,7 @@ def entry_of(event: Rated, catalogue: Catalogue, stamp: int | None = None) -> En
         bool(quotable_passages(event, None, stars)),
         mentions,
         [(digest(field), digest(value)) for field, value in set(fields_of(event["metadata"]))],
+        event["text"],
     )
 
 

@@ -1,13 +1,16 @@
 """One transaction on a store: its tables as they were when it began."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 import duckdb
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from topicstars.analytics.schema import Label
+
+_ROWS_A_BATCH: Final = 200_000
 
 
 class Snapshot:
@@ -22,6 +25,11 @@ class Snapshot:
     def value(self, query: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
         return next((row[0] for row in self.rows(query, *parameters)), None)
+
+    def batches(self, query: str) -> Iterator[list[NDArray[Any]]]:
+        """Stream a large result, as an array for each column. It must have no nulls."""
+        for batch in self.cursor.sql(query).to_arrow_reader(_ROWS_A_BATCH):
+            yield [column.to_numpy() for column in batch.columns]
 
     def hold(self, name: str, table: pa.Table) -> str:
         """Let queries read a table of ours by this name."""

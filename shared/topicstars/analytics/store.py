@@ -15,6 +15,8 @@ from topicstars.analytics.engine import DAMAGE, connection
 from topicstars.analytics.entries import Entry, entry_of
 from topicstars.analytics.regrouping import STALE, regroup
 from topicstars.analytics.schema import SCHEMA_VERSION, definitions
+from topicstars.analytics.search.index import INDEX_TABLES, index_texts, purge_outdated
+from topicstars.analytics.search.terms import TERMS
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.writing import Written, look_up, replace_reviews, write_notes
 from topicstars.errors import Unavailable
@@ -28,11 +30,13 @@ class Damaged(Unavailable):
 class Store:
     """Any thread may read while one writes. Every call blocks.
 
-    A file that is damaged, or of another schema, is replaced by an empty one.
+    A file that is damaged, or of another schema, is replaced by an empty one. Only a
+    `searchable` store indexes the reviews' words.
     """
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, *, searchable: bool = False) -> None:
         self.path = path
+        self._is_searchable = searchable
         self.catalogue = Catalogue()
         self.is_damaged = False
         # How many reviews have been written since the store was opened.
@@ -78,8 +82,16 @@ class Store:
         with self.transaction() as snapshot:
             write_notes(snapshot, notes or {})
             written = replace_reviews(snapshot, entries) if entries else {}
+            if self._is_searchable and entries:
+                index_texts(snapshot, {written[each.review_id].review: each for each in entries})
         self.writes += len(entries)
         return written
+
+    def purge(self) -> None:
+        """Take some edited and erased texts' digests out of the index, if that is due."""
+        if self._is_searchable:
+            with self.transaction() as snapshot:
+                purge_outdated(snapshot)
 
     def use(self, catalogue: Catalogue) -> None:
         """Adopt another model's topics. A changed merge leaves some reviews `stale`."""
@@ -126,9 +138,12 @@ class Store:
         location = str(self.path or ":memory:").replace("'", "''")
         options = "TYPE duckdb, STORAGE_VERSION 'latest'" if self.path else "COMPRESS"
         self._connection.execute(f"ATTACH '{location}' AS {self._name} ({options})")
+        schema, tables = str(SCHEMA_VERSION), definitions()
+        if self._is_searchable:
+            schema, tables = f"{schema}, {TERMS}", [*tables, *INDEX_TABLES]
         with self.transaction() as snapshot:
             if is_new:
-                snapshot.cursor.execute(";".join(definitions()))
-                write_notes(snapshot, {"schema": str(SCHEMA_VERSION)})
-            elif snapshot.note("schema") != str(SCHEMA_VERSION):
+                snapshot.cursor.execute(";".join(tables))
+                write_notes(snapshot, {"schema": schema})
+            elif snapshot.note("schema") != schema:
                 raise Damaged("The figures' file is of another release.")

@@ -8,18 +8,19 @@ as outdated, and go when their run is next rewritten.
 
 import time
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 import pyarrow as pa
 
-from topicstars.analytics.entries import digest
+from topicstars.analytics.entries import Entry, digest
+from topicstars.analytics.schema import State
 from topicstars.analytics.search.terms import packed_terms, stemmer_of
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.writing import write_notes
 
 _POSTING: Final = "term UBIGINT, follower UBIGINT, review INTEGER, place INTEGER, run INTEGER"
-DEFINITIONS: Final = (
+INDEX_TABLES: Final = (
     f"CREATE TABLE sorted_postings ({_POSTING})",
     f"CREATE TABLE new_postings ({_POSTING})",
     "CREATE VIEW postings AS FROM sorted_postings UNION ALL FROM new_postings",
@@ -35,16 +36,14 @@ _OPEN_RUN: Final = "open run"
 _SLICES: Final = 16
 
 
-class Text(NamedTuple):
-    """An erased review's is empty."""
-
-    text: str
-    language: str | None
-
-
-def index_texts(snapshot: Snapshot, texts: Mapping[int, Text]) -> None:
-    """Replace the words of these reviews. A text that is indexed already costs little."""
-    digests = {n: digest(f"{stemmer_of(t.language)} {t.text}") for n, t in texts.items()}
+def index_texts(snapshot: Snapshot, entries: Mapping[int, Entry]) -> None:
+    """Replace the words of reviews, by their numbers. An unchanged text costs little."""
+    digests = {
+        review: digest(f"{stemmer_of(entry.language)} {entry.text}")
+        for review, entry in entries.items()
+        # No list has a waiting review, and its text often comes back the same.
+        if entry.state != State.WAITING
+    }
     snapshot.hold("given", _table(digests))
     same = snapshot.rows("SELECT review FROM indexed JOIN given USING (review, digest)")
     for (review,) in same:
@@ -54,7 +53,7 @@ def index_texts(snapshot: Snapshot, texts: Mapping[int, Text]) -> None:
     run = _open_run(snapshot)
     snapshot.hold("changed", _table(digests))
     _forget_changed(snapshot, run)
-    snapshot.hold("posted", _postings({review: texts[review] for review in digests}))
+    snapshot.hold("posted", _postings({review: entries[review] for review in digests}))
     snapshot.rows(f"INSERT INTO new_postings SELECT *, {run} FROM posted")
     snapshot.rows(f"INSERT INTO indexed SELECT *, {run} FROM changed")
     _close_run_if_full(snapshot)
@@ -115,8 +114,8 @@ def _table(digests: Mapping[int, int]) -> pa.Table:
     return pa.table({"review": reviews, "digest": values})
 
 
-def _postings(texts: Mapping[int, Text]) -> pa.Table:
-    packed = [packed_terms(text, stemmer_of(language)) for text, language in texts.values()]
+def _postings(entries: Mapping[int, Entry]) -> pa.Table:
+    packed = [packed_terms(entry.text, stemmer_of(entry.language)) for entry in entries.values()]
     terms = np.frombuffer(b"".join(packed), "<u8")
     lengths = np.array([len(each) // terms.itemsize for each in packed])
     places = np.arange(len(terms)) - np.repeat(lengths.cumsum() - lengths, lengths)
@@ -124,7 +123,7 @@ def _postings(texts: Mapping[int, Text]) -> pa.Table:
         {
             "term": terms,
             "follower": np.roll(np.where(places > 0, terms, 0), -1),
-            "review": np.repeat(np.fromiter(texts, np.int32), lengths),
+            "review": np.repeat(np.fromiter(entries, np.int32), lengths),
             "place": places.astype(np.int32),
         }
     )

@@ -12,11 +12,14 @@ from itertools import accumulate, pairwise
 from typing import Any, Final
 
 import regex
+import Stemmer
 from icu4py.breakers import WordBreaker
 from icu4py.locale import Locale
-from Stemmer import Stemmer
 
 from topicstars.text.markup import PlainText, Span
+
+# Changes whenever the same text would give other terms.
+TERMS: Final = f"terms 1, Snowball {Stemmer.version()}"
 
 _STEM_BITS: Final = 37
 _STEMMER_BITS: Final = 5
@@ -51,6 +54,8 @@ _OPTIONAL: Final = regex.compile(
 _PLAIN_LETTERS: Final = str.maketrans(
     dict(zip("ıđłøىةیک", "idloيهيك", strict=True)) | {"æ": "ae", "œ": "oe"}
 )
+# Snowball takes it off only some words.
+_ARABIC_ARTICLE: Final = regex.compile(r"^[وف]?(?:[بك]?ال|لل)(?=...)")
 _DIGIT: Final = regex.compile(r"\d")
 _ANY_LANGUAGE: Final = Locale("und")
 _LONGEST_REMEMBERED: Final = 40
@@ -93,9 +98,8 @@ def packed_terms(text: str, stemmer: int) -> bytes:
 def term_of(word: str, stemmer: int) -> int:
     word, language = _folded(word), _LATIN_STEMMERS[stemmer]
     if script := _OTHER_SCRIPT.match(word):
-        stem, stemmer = _stemmer(script.lastgroup).stemWord(word) if script.lastgroup else word, 0
-    else:
-        stem = _stemmer(language).stemWord(word)
+        stemmer, language = 0, script.lastgroup
+    stem = _stemmer(language).stemWord(_ARABIC_ARTICLE.sub("", word)) if language else word
     family = _digest(stem, _STEM_BITS) << _STEMMER_BITS | stemmer
     return family << _WORD_BITS | _digest(word, _WORD_BITS)
 
@@ -122,7 +126,7 @@ def _folded(word: str) -> str:
 @cache
 def _stemmer(language: str) -> Any:
     # With no cache of its own it keeps no state between calls, so threads can share it.
-    return Stemmer(language, maxCacheSize=0)
+    return Stemmer.Stemmer(language, maxCacheSize=0)
 
 
 def _digest(text: str, bits: int) -> int:
