@@ -3,6 +3,7 @@
 TopicstarsError
 ├── InvalidReview      one record is malformed, mistyped or over a limit
 ├── InvalidTopics      a topics file, rename or merge makes no sense
+│   └── EditConflict   someone else changed the same thing first
 ├── InvalidCorrection  a correction, or a sheet of them, makes no sense
 ├── InvalidModel       a model file is damaged, or comes from a later release
 ├── Refusal            a question about the figures makes no sense
@@ -30,6 +31,10 @@ class InvalidTopics(TopicstarsError):
 
 
 class InvalidCorrection(TopicstarsError):
+    pass
+
+
+class EditConflict(InvalidTopics):
     pass
 
 

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.method import MethodName
 from topicstars.subtopic import Subtopic
-from topicstars.topic import Topic, edit_topics
+from topicstars.topic import Topic, themes_of
 
 
 class _AnyFormat(TypedDict):
@@ -36,8 +36,8 @@ def read_manifest(raw: bytes, latest_format: int) -> dict[str, Any]:
         if (found := _ANY_FORMAT.validate_json(raw, strict=True)["format"]) > latest_format:
             raise InvalidModel(f"the model file has format {found}: upgrade topicstars to open it")
         manifest = _MANIFEST.validate_json(raw, strict=True, extra="forbid")
-        merges = {topic.id: topic.merged_into for topic in manifest["topics"]}
-        edit_topics(manifest["topics"], {}, merges, set(), set())
+        themes_of(manifest["topics"])
+        themes_of(manifest.get("subtopics", ()))
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, ("manifest", *fault["loc"])))

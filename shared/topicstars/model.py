@@ -1,7 +1,7 @@
 """A model version: one immutable safetensors file of arrays and JSON, named by its hash."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -85,13 +85,20 @@ class Model:
         merge: Mapping[str, str | None] | None = None,
         hide: Iterable[str] = (),
         show: Iterable[str] = (),
+        seen: Sequence[Topic | Subtopic] = (),
     ) -> Self:
-        """A new version. `merge` maps a topic to the one that absorbs it, or to None to undo that.
+        """Make the version with these topics or subtopics edited. Raises InvalidTopics.
 
-        Raises InvalidTopics.
+        `merge` maps an id to the one that absorbs it, or to None to undo that. `seen` are the
+        topics of an earlier version that the edit was written for: what changed since is kept.
         """
-        topics = edit_topics(self.topics, rename or {}, merge or {}, set(hide), set(show))
-        return replace(self, topics=topics)
+        both: list[Topic | Subtopic] = [*self.topics, *self.subtopics]
+        edited = edit_topics(both, rename or {}, merge or {}, set(hide), set(show), seen)
+        return replace(
+            self,
+            topics=tuple(each for each in edited if isinstance(each, Topic)),
+            subtopics=tuple(each for each in edited if isinstance(each, Subtopic)),
+        )
 
     def with_effort(self, effort: Effort) -> Self:
         """The version that differs only in its effort. The paper's method has none."""

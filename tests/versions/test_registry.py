@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import bson
 import orjson
@@ -7,6 +8,7 @@ import pytest
 from tools.harness.clients import Subscriber, publish
 from topicstars.errors import InvalidModel, InvalidTopics
 from topicstars.model import Model
+from topicstars.subtopic import Subtopic
 from topicstars.training.fitting import provisional_model
 from topicstars_services.store.lease import Lease
 from topicstars_services.store.registry import UnknownVersion
@@ -42,6 +44,26 @@ def test_topics_are_renamed_merged_hidden_and_restored(site):
 
     site.models("restore", "noise", "price", "host")
     assert site.active_model().reported_as == {id_: id_ for id_ in SEEDS}
+
+
+def test_subtopics_are_edited_and_each_undo_and_rollback_is_in_the_history(site):
+    subtopics = (Subtopic("s1", "Hard bed", "complaint"), Subtopic("s2", "Lumps", "complaint"))
+    site.activate(first := replace(FIRST, subtopics=subtopics))
+    site.models("merge", "s2", "--into", "s1")
+    assert "as s1" in site.models("show")
+    site.models("restore", "s2")
+    site.models("rename", "s1", "Bad bed")
+    site.models("activate", first.version)
+
+    entries = orjson.loads(site.models("history", "--json"))
+
+    assert [(e["origin"], e["active"], e["changes"][0]["kind"]) for e in entries[:-1]] == [
+        ("restored", True, "renamed"),
+        ("edited", False, "renamed"),
+        ("restored", False, "separated"),
+        ("edited", False, "merged"),
+    ]
+    assert "Hard bed renamed from Bad bed" in site.models("history")
 
 
 def test_mistakes_are_named_and_change_nothing(site):

@@ -131,6 +131,20 @@ def test_rerate_resumes_and_keeps_one_batch_ahead_of_live_reviews(
         assert agree(document["passages"], old["passages"])
 
 
+@pytest.mark.parametrize("limit", [100_000, 1])
+def test_a_rollback_gets_its_restored_topics_rated_unasked(site, sample_model, limit):
+    site.activate(sample_model.edited(hide=["host"]))
+    hidden = site.active()["version"]
+    wait_until(lambda: site["tagger"].metric("topicstars_model_info", version=hidden), "it")
+    publish(site.kafka, [{"review_id": n, "text": "The host was rude."} for n in range(3)])
+    site.wait_for_ratings(3, model_version=hidden)
+
+    assert "rollback holds" in site.models("activate", sample_model.version)
+    site.start("trainer", **EAGER, auto_rerate_limit=limit)
+
+    site.wait_for_ratings(3, **{"ratings.topic": "host"})
+
+
 def test_a_backlog_is_not_sent_again_but_reviews_whose_messages_expired_are(
     site, subscriber, sample_reviews
 ):

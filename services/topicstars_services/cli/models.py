@@ -26,10 +26,19 @@ def list_versions(as_json: bool) -> None:
 @click.argument("version", required=False)
 @_JSON
 def show(version: str | None, as_json: bool) -> None:
-    """Show the topics, settings and quality of VERSION, or of the active one."""
+    """Show the topics, subtopics, settings and quality of VERSION, or of the active one."""
     from topicstars_services.cli import version_listing
 
     version_listing.print_version(version, as_json)
+
+
+@models.command()
+@_JSON
+def history(as_json: bool) -> None:
+    """List what each training, edit, undo and rollback changed, newest first."""
+    from topicstars_services.cli import version_listing
+
+    version_listing.print_history(as_json)
 
 
 @models.command()
@@ -73,7 +82,7 @@ def rerate() -> None:
 @click.argument("topic")
 @click.argument("name")
 def rename(topic: str, name: str) -> None:
-    """Give the topic with id TOPIC a new NAME. Its id stays."""
+    """Give the topic or subtopic with id TOPIC a new NAME. Its id stays."""
     from topicstars_services.cli import version_changes
 
     version_changes.edit(rename={topic: name})
@@ -83,7 +92,7 @@ def rename(topic: str, name: str) -> None:
 @_TOPICS
 @click.option("--into", required=True, metavar="TOPIC", help="The topic that absorbs them.")
 def merge(topics: tuple[str, ...], into: str) -> None:
-    """Rate TOPICS as part of another topic."""
+    """Rate TOPICS as part of another topic, or subtopics as part of another of their kind."""
     from topicstars_services.cli import version_changes
 
     version_changes.edit(merge=dict.fromkeys(topics, into))
@@ -92,7 +101,7 @@ def merge(topics: tuple[str, ...], into: str) -> None:
 @models.command()
 @_TOPICS
 def hide(topics: tuple[str, ...]) -> None:
-    """Stop rating TOPICS."""
+    """Stop rating TOPICS, which may be subtopics."""
     from topicstars_services.cli import version_changes
 
     version_changes.edit(hide=topics)
@@ -101,7 +110,7 @@ def hide(topics: tuple[str, ...]) -> None:
 @models.command()
 @_TOPICS
 def restore(topics: tuple[str, ...]) -> None:
-    """Rate TOPICS on their own again, after a merge or hiding."""
+    """Rate TOPICS, or subtopics, on their own again, after a merge or hiding."""
     from topicstars_services.cli import version_changes
 
     version_changes.edit(merge=dict.fromkeys(topics), show=topics)

@@ -45,9 +45,9 @@ class Recipe:
 
     def grouped(self, model: "Model") -> "Model":
         """A theme goes by the id of its first topic. Raises InvalidTopics."""
-        for name, (first, *others) in self.themes.items():
-            model = model.edited(rename={first: name}, merge=dict.fromkeys(others, first))
-        return model
+        rename = {first: name for name, (first, *_) in self.themes.items()}
+        merge = {other: first for first, *others in self.themes.values() for other in others}
+        return model.edited(rename=rename, merge=merge) if self.themes else model
 
 
 def setting(flag: str, **details: Any) -> Callable[[Command], Command]:

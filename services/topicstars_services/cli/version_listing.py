@@ -1,5 +1,6 @@
-"""What `topicstars models list` and `show` print."""
+"""What `topicstars models list`, `show` and `history` print."""
 
+from collections.abc import Mapping
 from typing import Final
 
 import click
@@ -8,14 +9,26 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from topicstars.seeds import unwanted_seeds
-from topicstars.topic import Topic
+from topicstars.topic import reported_ids
 from topicstars_services.cli.database import connected
 from topicstars_services.store.connection import Database
-from topicstars_services.store.registry import HOLDS, Active, Registry, Version, effort_of
+from topicstars_services.store.registry import (
+    HOLDS,
+    Active,
+    Registry,
+    Version,
+    editable_in,
+    effort_of,
+    subtopics_of,
+    topics_of,
+)
 from topicstars_services.store.runs import Runs
+from topicstars_services.versions.history import read_history
 
 _RUNS_TO_CHECK: Final = 5
 _WORDS_TO_SHOW: Final = 8
+_CHANGES_TO_SHOW: Final = 8
+_NO_VERSIONS: Final = "No versions yet. `topicstars status` says what is awaited."
 # Wide enough that nothing wraps when the output goes to a file or another program.
 _PIPED_WIDTH: Final = 400
 
@@ -43,7 +56,7 @@ async def print_versions(database: Database, as_json: bool) -> None:
             str(len(version["topics"])),
             _state(version, active),
         )
-    _print(table if versions else "No versions yet. `topicstars status` says what is awaited.")
+    _print(table if versions else _NO_VERSIONS)
     if active and active["hold"]:
         click.echo(f"Note: {HOLDS[active['hold']]}.")
     for run in runs:
@@ -70,13 +83,39 @@ async def print_version(database: Database, name: str | None, as_json: bool) -> 
     }
     click.echo("".join(f"{label:<12}{fact}\n" for label, fact in facts.items() if fact))
     table = _table("topic", "name", "rated", "words")
-    for topic in map(Topic.from_json, version["topics"]):
-        rated = "no" if topic.hidden else f"as {topic.merged_into}" if topic.merged_into else "yes"
+    shown = reported_ids(editable_in(version))
+    for topic in topics_of(version):
         words = ", ".join(topic.words[:_WORDS_TO_SHOW])
         if unwanted := unwanted_seeds(topic.seeds):
             words += f" (not {', '.join(unwanted)})"
-        table.add_row(topic.id, topic.name, rated, words)
+        table.add_row(topic.id, topic.name, _rated(topic.id, shown), words)
     _print(table)
+    if subtopics := subtopics_of(version):
+        table = _table("subtopic", "name", "rated", "kind", "topic")
+        for each in subtopics:
+            table.add_row(each.id, each.name, _rated(each.id, shown), each.kind, each.topic)
+        click.echo()
+        _print(table)
+
+
+@connected
+async def print_history(database: Database, as_json: bool) -> None:
+    entries = await read_history(Registry(database))
+    if as_json:
+        click.echo(to_json(entries))
+        return
+    table = _table("version", "when (UTC)", "origin", "what changed")
+    for entry in entries:
+        changes = [f"{change.name} {change.wording}" for change in entry.changes]
+        if more := changes[_CHANGES_TO_SHOW:]:
+            changes[_CHANGES_TO_SHOW:] = [f"and {len(more):,} more"]
+        origin = entry.origin + (", active" if entry.active else "")
+        table.add_row(entry.version, f"{entry.created_at:%F %R}", origin, "\n".join(changes))
+    _print(table if entries else _NO_VERSIONS)
+
+
+def _rated(topic: str, shown: Mapping[str, str]) -> str:
+    return "no" if topic not in shown else "yes" if shown[topic] == topic else f"as {shown[topic]}"
 
 
 def _state(version: Version, active: Active | None) -> str:

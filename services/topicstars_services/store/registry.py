@@ -20,11 +20,14 @@ from typing_extensions import TypedDict
 from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars.method import Effort, MethodName
 from topicstars.model import Model
+from topicstars.subtopic import Subtopic
+from topicstars.topic import Topic
 from topicstars_services.store.connection import Database, file_bucket, server_time
 
 FORMAT: Final = 1
 _ACTIVE: Final = "active"
 _SETTING: Final = "model_setting"
+_MOST_RETURNS: Final = 200
 _INSTANT: Final = timedelta(milliseconds=1)
 
 Origin = Literal["trained", "provisional", "edited", "imported", "upgraded"]
@@ -63,6 +66,26 @@ class Version(TypedDict):
 def effort_of(version: Version) -> Effort | None:
     """The paper's method has none, nor has a version of a format-1 file."""
     return version["settings"].get("effort")
+
+
+def topics_of(version: Version) -> list[Topic]:
+    return [Topic.from_json(fields) for fields in version["topics"]]
+
+
+def subtopics_of(version: Version) -> list[Subtopic]:
+    return [Subtopic(**fields) for fields in version.get("subtopics", ())]
+
+
+def editable_in(version: Version) -> list[Topic | Subtopic]:
+    return [*topics_of(version), *subtopics_of(version)]
+
+
+class Return(TypedDict):
+    """A return to a version that had served before: an undone edit, a rollback or its end."""
+
+    version: str
+    replaced: str
+    at: datetime
 
 
 class Active(TypedDict):
@@ -144,9 +167,14 @@ class Registry:
 
     async def active(self) -> Active | None:
         active: Active | None = await self._state.find_one(
-            {"_id": _ACTIVE}, {"_id": False, "format": False}
+            {"_id": _ACTIVE}, {"_id": False, "format": False, "returns": False}
         )
         return active
+
+    async def returns(self) -> list[Return]:
+        """The latest, oldest first. They make no new version, so `versions` does not show them."""
+        state = await self._state.find_one({"_id": _ACTIVE}, ["returns"]) or {}
+        return list(state.get("returns", ()))
 
     async def require_active(self) -> Active:
         if active := await self.active():
@@ -196,11 +224,14 @@ class Registry:
             "activated_at": await server_time(self._database),
             "hold": hold,
         }
+        change: dict[str, Any] = {"$set": {"format": FORMAT, **active}}
+        has_served = {"_id": version, "activated_at": {"$ne": None}}
+        if seen and seen["version"] != version and await self._versions.count_documents(has_served):
+            back = Return(version=version, replaced=seen["version"], at=active["activated_at"])
+            change["$push"] = {"returns": {"$each": [back], "$slice": -_MOST_RETURNS}}
         try:
-            await self._state.replace_one(
-                {"_id": _ACTIVE, **(seen or {"activation": 0})},
-                {"format": FORMAT, **active},
-                upsert=True,
+            await self._state.update_one(
+                {"_id": _ACTIVE, **(seen or {"activation": 0})}, change, upsert=True
             )
         except DuplicateKeyError:
             return None
@@ -238,15 +269,21 @@ class Registry:
         hide: Collection[str] = (),
         show: Collection[str] = (),
         effort: Effort | None = None,
+        based_on: str | None = None,
     ) -> Active:
-        """Activate `Model.edited` of the active version. Raises InvalidTopics or UnknownVersion."""
+        """Activate `Model.edited` of the active version. Raises InvalidTopics or UnknownVersion.
+
+        `based_on` is the version that the editor saw, so that later edits are not undone.
+        """
+        base = editable_in(await self.describe(based_on)) if based_on else []
         await self.upgrade_active()
         while True:
             seen = await self.require_active()
             model = await self.load(seen["version"])
-            edited = model.edited(rename=rename, merge=merge, hide=hide, show=show)
+            edited = model.edited(rename=rename, merge=merge, hide=hide, show=show, seen=base)
             edited = edited.with_effort(effort) if effort else edited
-            if (edited.topics, edited.settings) == (model.topics, model.settings):
+            is_alike = (edited.topics, edited.subtopics) == (model.topics, model.subtopics)
+            if is_alike and edited.settings == model.settings:
                 return seen
             await self.add(edited, "edited", parent=model.version)
             if active := await self.switch(seen, edited.version, seen["hold"]):

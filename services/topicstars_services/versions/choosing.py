@@ -5,9 +5,9 @@ from dataclasses import replace
 from topicstars.method import Effort
 from topicstars.model import Model
 from topicstars.options import Seeds
-from topicstars.topic import Topic, carry_edits
+from topicstars.topic import carry_edits
 from topicstars.training.fitting import provisional_model
-from topicstars_services.store.registry import Active, Registry, Version
+from topicstars_services.store.registry import Active, Registry, Version, subtopics_of, topics_of
 
 
 async def apply_settings(
@@ -66,9 +66,12 @@ async def _serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | 
 async def _with_later_edits(registry: Registry, waiting: Version, active: Active) -> Version:
     """A version that waited for approval lacks the renames and merges made since it was trained."""
     model, serving = await registry.load(waiting["_id"]), await registry.describe(active["version"])
-    earlier = [Topic.from_json(topic) for topic in serving["topics"]]
-    edited = replace(model, topics=carry_edits(model.topics, earlier))
-    if edited.topics == model.topics:
+    edited = replace(
+        model,
+        topics=carry_edits(model.topics, topics_of(serving)),
+        subtopics=carry_edits(model.subtopics, subtopics_of(serving)),
+    )
+    if (edited.topics, edited.subtopics) == (model.topics, model.subtopics):
         return waiting
     await registry.add(edited, "edited", parent=model.version)
     return await registry.describe(edited.version)

@@ -12,6 +12,7 @@ from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import Active, Registry
 from topicstars_services.versions.rerating import open_rerater
+from topicstars_services.versions.restoring import lacking_restored
 from topicstars_services.versions.settings import TrainerSettings
 
 # On a busy stream some review is always unrated. Only an older one is worth asking Kafka about.
@@ -47,8 +48,15 @@ async def sweep(database: Database, settings: TrainerSettings, kafka: KafkaSetti
 async def _superseded(
     database: Database, settings: TrainerSettings, active: Active, versions: list[str]
 ) -> list[str]:
-    """Every other version while the store is small, and provisional ones at any size."""
-    if not active["hold"] and await Corpus(database).size() <= settings.auto_rerate_limit:
+    """Give every other version while the store is small, and some at any size.
+
+    Those are the provisional ones, and the ones that left out a topic which has been restored.
+    """
+    if not versions or await Corpus(database).size() <= settings.auto_rerate_limit:
         return versions
-    provisional = await Registry(database).provisional_versions()
-    return [] if active["version"] in provisional else [v for v in versions if v in provisional]
+    registry = Registry(database)
+    provisional = await registry.provisional_versions()
+    chosen = set() if active["version"] in provisional else set(provisional)
+    if settings.auto_rerate_limit:
+        chosen.update(await lacking_restored(registry, active["version"], versions))
+    return [version for version in versions if version in chosen]

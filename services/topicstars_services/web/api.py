@@ -18,6 +18,7 @@ from topicstars.intake import MAX_TEXT_CHARACTERS, RawReview, decode_review
 from topicstars.ordering import Arrival
 from topicstars_services.store.trainer_status import TrainerStatus
 from topicstars_services.stream.status import StreamStatus
+from topicstars_services.versions.history import VersionEntry, history, read_history
 from topicstars_services.web.backend import Edited
 from topicstars_services.web.dependencies import TheBackend, TheCorpus
 from topicstars_services.web.errors import NotFound, Refusal
@@ -33,7 +34,6 @@ from topicstars_services.web.search import (
     matching,
 )
 from topicstars_services.web.topics import TopicEdit, TopicEntry, list_topics
-from topicstars_services.web.versions import VersionEntry, history
 
 MOST_REVIEWS_A_POST: Final = 1000
 STALLED_CLIENT_SECONDS: Final = 60
@@ -147,7 +147,7 @@ async def topics(corpus: TheCorpus) -> list[TopicEntry]:
 
 @router.patch("/topics")
 async def edit_topics(backend: TheBackend, edit: TopicEdit) -> Edited:
-    """Renames, merges or hides topics, by activating a new model version."""
+    """Renames, merges or hides topics and subtopics, by activating a new model version."""
     return await backend.edit_topics(edit)
 
 
@@ -155,6 +155,12 @@ async def edit_topics(backend: TheBackend, edit: TopicEdit) -> Edited:
 async def models(backend: TheBackend, corpus: TheCorpus) -> list[VersionEntry]:
     """The latest 50 model versions, newest first, and what changed in each."""
     return history(await backend.registry.versions(), corpus.catalogue.version)
+
+
+@router.get("/history")
+async def model_history(backend: TheBackend) -> list[VersionEntry]:
+    """As `/models`, with an entry of origin `restored` for each undo or rollback."""
+    return await read_history(backend.registry)
 
 
 @router.get("/status")

@@ -15,12 +15,12 @@ from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.document import REVIEWS, ReviewDocument, read_rated
-from topicstars_services.store.registry import Registry
+from topicstars_services.store.registry import Registry, topics_of
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.feed import Feed
 from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.figures.table import Table
-from topicstars_services.web.versions import topics_of, yardsticks
+from topicstars_services.web.versions import yardsticks
 from topicstars_services.web.words import WordIndex
 
 MONGO_IS_DOWN: Final = "MongoDB does not answer. Rating goes on, and the figures return with it."

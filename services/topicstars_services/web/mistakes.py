@@ -12,7 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 
-from topicstars.errors import TopicstarsError
+from topicstars.errors import EditConflict, TopicstarsError
 from topicstars_services.web.errors import NotFound
 
 # By the start of pydantic's name for the error.
@@ -63,7 +63,7 @@ def messages_by_field(error: Exception) -> dict[str, str]:
     if isinstance(error, RequestValidationError):
         return {_field_of(fault): _advice(fault) for fault in error.errors()}
     if isinstance(error, TopicstarsError) and error.field:
-        return {error.field: str(error)}
+        return {error.field: _as_sentence(str(error))}
     return {}
 
 
@@ -103,6 +103,8 @@ class FormPage(APIRoute):
 
 
 def status_of(error: Exception) -> HTTPStatus:
+    if isinstance(error, EditConflict):
+        return HTTPStatus.CONFLICT
     return HTTPStatus.NOT_FOUND if isinstance(error, NotFound) else HTTPStatus.UNPROCESSABLE_ENTITY
 
 
@@ -116,3 +118,8 @@ def _advice(fault: Mapping[str, Any]) -> str:
         if fault["type"].startswith(kind):
             return advice.format_map(fault.get("ctx", {}))
     return f"{fault['msg']}."
+
+
+def _as_sentence(message: str) -> str:
+    """The library words its errors to follow the command line's `Error:`."""
+    return f"{message[:1].upper()}{message[1:].removesuffix('.')}."

@@ -10,7 +10,7 @@ from topicstars_services.web.figures.profiles import Opinion, opinion
 
 
 class TopicEdit(BaseModel):
-    """All of it becomes one new model version."""
+    """All of it becomes one new model version. An id may be a topic's or a subtopic's."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -20,6 +20,11 @@ class TopicEdit(BaseModel):
     )
     hide: list[str] = Field([], description="Ids of topics to leave out of ratings and figures.")
     show: list[str] = Field([], description="Ids of hidden topics to bring back.")
+    based_on: str | None = Field(
+        None,
+        description="The model version that you read. Then only what differs from it is applied, "
+        "and the answer is 409 if someone has changed the same thing since.",
+    )
 
 
 @dataclass(frozen=True, slots=True)
