@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from operator import attrgetter
 
 from topicstars.analytics.catalogue import Catalogue
-from topicstars.subtopic import Subtopic
-from topicstars.topic import Topic
-from topicstars_services.store.registry import Registry, Version, effort_of
+from topicstars_services.store.registry import Registry, Version, effort_of, subtopics_of, topics_of
 
 
 async def read_catalogue(registry: Registry, version: str) -> Catalogue:
     versions = {each["_id"]: each for each in await registry.versions()}
     active = versions[version]
-    topics = [Topic.from_json(fields) for fields in active["topics"]]
-    subtopics = [Subtopic(**fields) for fields in active.get("subtopics", [])]
+    topics, subtopics = topics_of(active), subtopics_of(active)
     rate = None
     if any(topic.merged_into for topic in topics):
         rate = await asyncio.to_thread(attrgetter("engine.rate"), await registry.load(version))

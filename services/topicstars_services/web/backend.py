@@ -18,11 +18,13 @@ from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
 from topicstars_services.monitoring.health import Health
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
+from topicstars_services.store.outdated import Outdated
 from topicstars_services.store.registry import Registry
 from topicstars_services.store.trainer_status import TrainerStatus, read_trainer_status
 from topicstars_services.stream.intake import publish_reviews
 from topicstars_services.stream.status import StreamStatus, read_status
 from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.restoring import lacking_restored
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import Mirror
 from topicstars_services.web.topics import TopicEdit
@@ -83,6 +85,13 @@ class Backend:
         except KafkaUnavailable:
             return Edited(active["version"], announced=False)
         return Edited(active["version"], announced=True)
+
+    async def lacks_ratings(self) -> bool:
+        """Say whether stored ratings have yet to catch up with a restored topic."""
+        if not (active := await self.registry.active()):
+            return False
+        others = await Outdated(self.database).versions_besides(active["version"])
+        return bool(others and await lacking_restored(self.registry, active["version"], others))
 
     async def stream_status(self) -> StreamStatus:
         """All who ask within a moment share one reading."""

@@ -13,6 +13,12 @@ router = APIRouter(include_in_schema=False, route_class=FormPage)
 
 @router.get("/topics")
 async def topics(backend: TheBackend, corpus: TheCorpus) -> HTMLResponse:
-    entries, versions = await api.topics(corpus), await api.models(backend, corpus)
-    names = {topic.id: topic.name for topic in corpus.catalogue.topics}
-    return page("topics", entries=entries, versions=versions, names=names)
+    catalogue = corpus.catalogue
+    return page(
+        "topics",
+        catalogue=catalogue,
+        topics={topic.id: topic for topic in catalogue.topics},
+        entries=await api.topics(corpus),
+        lacks_ratings=await backend.lacks_ratings(),
+        versions=await api.model_history(backend),
+    )

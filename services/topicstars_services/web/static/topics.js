@@ -1,20 +1,18 @@
-import { request } from "./request.js";
+import { request, submit } from "./request.js";
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  const { edits: id, version } = form.dataset;
+  if (id === undefined) return;
   event.preventDefault();
-  const card = event.target.closest("[data-topic]");
-  const topic = card.dataset.topic;
-  const fields = new FormData(event.target);
-  event.submitter.disabled = true;
-  try {
+  const fields = new FormData(form);
+  submit(form, async () => {
     await request("/api/topics", "PATCH", {
-      rename: { [topic]: fields.get("name") },
-      merge: { [topic]: fields.get("theme") || null },
-      [fields.has("hide") ? "hide" : "show"]: [topic],
+      rename: { [id]: fields.get("rename") },
+      merge: { [id]: fields.get("merge") || null },
+      [fields.has("hide") ? "hide" : "show"]: [id],
+      based_on: version,
     });
     location.reload();
-  } catch (error) {
-    card.querySelector("[role=alert]").textContent = error.message;
-    event.submitter.disabled = false;
-  }
+  });
 });
