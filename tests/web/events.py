@@ -76,7 +76,7 @@ def rerated(event):
 
 def unrated(event):
     """The cleaner's event, which the archiver stores before `event` has passed the stages."""
-    review = read_review(content_of(event))
+    review = read_review(content_of(event), "default")
     status = "deleted" if review["deleted"] else None
     return {"review": review, "status": status, "reason": None, "language": event["language"]}
 
