@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.events import HOSTILE, rated
+
+LOW_CONTRAST = Path(__file__).with_name("contrast.js").read_text()
+OPEN_ALL = "document.querySelectorAll('details').forEach((each) => each.open = true)"
+NESTED = {"app": {"beta": True, "os": None, "tags": ["a", {"b": 1.5}], HOSTILE: HOSTILE}}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def every_shade(site):
+    """An item for each number of stars, since tables are tinted by them."""
+    events = [rated(item=f"hut {n}", day=None, location=n) for n in [1, 2, 3, 4, 5] * 3]
+    site.store([*events, rated("nested", "hut", None, location=4) | {"metadata": NESTED}])
+    site.wait_for_count(1, item="hut")
+
+
+def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page):
+    page.goto(site.url)
+    paths = [link.get_attribute("href") for link in page.locator(".masthead nav a").all()]
+    faults = set()
+
+    for path in [*paths, "/item?id=attic", "/review?id=nested", "/reviews?words=awful&since=x"]:
+        page.goto(site.url + path)
+        page.evaluate(OPEN_ALL)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            faults |= {(scheme, fault) for fault in page.evaluate(LOW_CONTRAST)}
+
+    assert sorted(faults) == []
+    page.evaluate("document.querySelector('h1').style.color = '#555'")
+    assert len(page.evaluate(LOW_CONTRAST)) == 1
+
+
+def test_nested_metadata_is_shown_as_lists(site, page):
+    page.goto(f"{site.url}/review?id=nested")
+    app = page.locator("dd > dl.metadata").first
+
+    expect(app.locator("> div > dt")).to_have_text(["beta", "os", "tags", HOSTILE])
+    expect(app.locator("dd:not(:has(dd))")).to_have_text(["yes", "none", "1.5", HOSTILE])
+    expect(app.get_by_role("listitem")).to_have_count(2)
