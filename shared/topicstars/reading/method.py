@@ -1,6 +1,6 @@
 """The default method, as the stages use it: the small network tags, and the large one scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 from typing import Final
@@ -38,12 +38,11 @@ class ReaderMethod:
 
     def tag(self, batch: Sequence[Cleaned]) -> list[list[ReadPassage]]:
         read: list[list[ReadPassage]] = [[] for _ in batch]
-        for language, places in self._by_language(batch).items():
-            bodies = {n: without_footer(batch[n]["passages"], self._footers) for n in places}
+        for reader, bodies in self.bodies(batch):
             passages = [passage for body in bodies.values() for passage in body]
             english = [batch[n]["language"] == "en" for n, body in bodies.items() for _ in body]
             sentences = [passage["words"] for passage in passages]
-            chances = self._reader(language).skim(sentences)
+            chances = reader.skim(sentences)
             unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
             judged = iter(self._judged(passages, chances, unsure.tolist()))
             for n, body in bodies.items():
@@ -62,6 +61,14 @@ class ReaderMethod:
 
     def rate(self, passages: Sequence[ReadPassage]) -> Verdict:
         return rate_passages(passages, self._recipe)
+
+    def bodies(
+        self, batch: Sequence[Cleaned]
+    ) -> Iterator[tuple[Reader, dict[int, Sequence[Passage]]]]:
+        """Give each language's reader with the passages for it, by their review's place."""
+        for language, places in self._by_language(batch).items():
+            bodies = {n: without_footer(batch[n]["passages"], self._footers) for n in places}
+            yield self._reader(language), bodies
 
     def _by_language(self, batch: Sequence[Cleaned | Stamped]) -> dict[str, list[int]]:
         """Group the reviews by the seeds that their language gets."""
