@@ -1,0 +1,1 @@
+"""Alerts: finding the complaints that rise, and gathering each rise into one incident."""

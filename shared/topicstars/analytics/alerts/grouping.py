@@ -1,0 +1,116 @@
+"""Decides which rises are one incident: across subjects, items, measures and models."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+import numpy as np
+
+from topicstars.analytics.alerts.event import About
+from topicstars.analytics.alerts.history import DAY, Flags
+from topicstars.analytics.alerts.incident import Incident, Member
+from topicstars.analytics.alerts.naming import detail, name_rise
+from topicstars.analytics.alerts.rises import LONGEST_WINDOW, Rise
+from topicstars.analytics.alerts.series import Watched
+
+# Rises that begin within this time of each other may have one cause.
+_TOGETHER: Final = 3 * DAY
+# They do if this part of their reviews say both things.
+_SHARED: Final = 0.15
+
+
+class Grouping:
+    """Takes rises in order of time. The `known` incidents keep their ends, and gain members."""
+
+    def __init__(self, watched: Watched, known: Sequence[Incident] = ()) -> None:
+        self._watched = watched
+        self._known = known
+        self._incidents = list(known)
+
+    def open_incidents(self, rises: Sequence[Rise]) -> Iterator[Incident]:
+        """Yield each new incident as it is raised. Later rises may rename or prolong it."""
+        for rise in rises:
+            self._incidents = [i for i in self._incidents if i.end > rise.end - LONGEST_WINDOW]
+            if incident := self._place(rise):
+                self._incidents.append(incident)
+                yield incident
+
+    def _place(self, rise: Rise) -> Incident | None:
+        current = [each for each in self._incidents if each.start < rise.end <= each.end]
+        if any(Member.of(rise) in each.members for each in current) or self._is_explained(rise):
+            return None
+        named = name_rise(rise, self._watched)
+        new = Incident.open(rise, named)
+        new.end = new.find_end(self._watched)
+        for incident in self._incidents:
+            overlaps = incident.start < new.end and new.raised <= incident.end
+            if overlaps and self._is_part(named, incident):
+                self._join(incident, new)
+                return None
+        return new
+
+    def _is_explained(self, rise: Rise) -> bool:
+        """Whether it is no rise without the reviews that earlier incidents account for."""
+        claimed = np.zeros(len(rise.rows), bool)
+        for incident in self._incidents:
+            claimed |= self._claimed(rise, incident)
+        return bool(claimed.any()) and not rise.stands_without(int(claimed.sum()))
+
+    def _claimed(self, rise: Rise, incident: Incident) -> Flags:
+        """While an incident lasts, a narrower rise in it is news: a better name, or a new cause."""
+        rows, own = rise.rows, rise.series.subject.about
+        claimed = np.zeros(len(rows), bool)
+        for member, series in incident.series(self._watched).items():
+            is_narrower = detail(own) > detail(series.subject.about)
+            if not is_narrower or (rise.end > incident.end and member.measure == "share"):
+                claimed |= np.isin(rows, series.rows_in(incident.start, incident.end))
+        return claimed
+
+    def _is_part(self, rise: Rise, incident: Incident) -> bool:
+        about, item_id = rise.series.subject.about, rise.series.item_id
+        if None not in (item_id, incident.item_id) and item_id != incident.item_id:
+            return False
+        members = incident.series(self._watched)
+        others = [s.subject.about for s in members.values() if s.subject.about["id"]]
+        if about["id"] and about in others and rise.measure in (incident.measure, "volume"):
+            return True
+        if self._retells(rise, incident):
+            return True
+        if incident.item_id and not item_id:
+            return any(_are_kin(about, other) for other in others)
+        if rise.measure == incident.measure == "volume":
+            return True
+        if detail(about) < detail(incident.about) and rise.measure == incident.measure:
+            return not about["id"] or any(_are_kin(about, other) for other in others)
+        middle = np.median(self._watched.history.times[rise.rows])
+        if abs(middle - incident.raised) > max(_TOGETHER, incident.calm):
+            return False
+        if not (about["id"] and incident.about["id"]):
+            return True
+        shared = np.isin(rise.rows, incident.rows(self._watched, rise.end)).mean()
+        return bool(shared >= _SHARED) or any(_are_kin(about, other) for other in others)
+
+    def _retells(self, rise: Rise, incident: Incident) -> bool:
+        """Whether most reviews that raised it say this, as under a new model's name for them."""
+        if incident not in self._known or not rise.series.subject.about["id"]:
+            return False
+        rows = rise.series.rows_in(incident.start, incident.raised)
+        saying = set(self._watched.history.review_ids(rows))
+        return 2 * len(saying.intersection(incident.evidence)) >= len(incident.evidence)
+
+    def _join(self, incident: Incident, part: Incident) -> None:
+        incident.members = list(dict.fromkeys(incident.members + part.members))
+        if part.raised <= incident.start:
+            incident.start = part.start
+        is_gone = incident.about["id"] not in self._watched.history.subjects
+        is_better = detail(part.about) > detail(incident.about) and part.measure == "share"
+        if is_gone or is_better:
+            incident.about, incident.item_id = part.about, part.item_id
+        elif part.item_id is None and part.about["id"] == incident.about["id"]:
+            incident.item_id = None
+        if incident not in self._known:
+            incident.end = incident.find_end(self._watched)
+
+
+def _are_kin(one: About, other: About) -> bool:
+    """Whether they are one subject, or lie under one topic. A topic lies under itself."""
+    return one["id"] == other["id"] or (one["topic"] is not None and one["topic"] == other["topic"])

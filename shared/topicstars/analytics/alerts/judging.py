@@ -1,0 +1,78 @@
+"""The alerts of a history: all that it ever would have raised, or what is news now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from topicstars.analytics.alerts.comparison import BARS, Sensitivity
+from topicstars.analytics.alerts.event import Alert
+from topicstars.analytics.alerts.grouping import Grouping
+from topicstars.analytics.alerts.history import DAY, History
+from topicstars.analytics.alerts.incident import Incident
+from topicstars.analytics.alerts.rises import LONGEST_WINDOW, find_rises
+from topicstars.analytics.alerts.series import BASELINE, LONGEST_BASELINE, Watched
+
+# Reviews may reach us this long after they were written, and still be news.
+_LATENESS: Final = 7 * DAY
+# A rise that was plain to see before this is old, though it may go on.
+_NEWS: Final = 14 * DAY
+# Incidents of this age can still account for a rise.
+MEMORY: Final = BASELINE + LONGEST_WINDOW
+REACH: Final = MEMORY + LONGEST_WINDOW + LONGEST_BASELINE
+
+
+@dataclass
+class Case:
+    """An incident that has been raised, and the latest that its alert says."""
+
+    incident: Incident
+    alert: Alert
+
+
+def replay(history: History, sensitivity: Sensitivity, project: str) -> list[Alert]:
+    """Give every event that a history would have caused as it came, in order."""
+    if not len(history.times):
+        return []
+    watched, first, last = Watched(history), int(history.times[0]), int(history.times[-1])
+    rises = find_rises(watched, BARS[sensitivity], first)
+    cases = [Case(i, i.firing(watched, project)) for i in Grouping(watched).open_incidents(rises)]
+    ended = [c.incident.resolved(c.alert, watched) for c in cases if c.incident.end <= last]
+    events = [(case.incident.raised, case.alert) for case in cases]
+    events += zip((c.incident.end for c in cases if c.incident.end <= last), ended, strict=True)
+    return [alert for _, alert in sorted(events, key=lambda event: event[0])]
+
+
+def judge(
+    history: History, sensitivity: Sensitivity, project: str, cases: Sequence[Case], now: int
+) -> list[Case]:
+    """Bring the firing `cases` up to date, resolving those that are over, and give the new ones.
+
+    The incidents of old reviews are found too, so that they account for their rises, but stay untold.
+    """
+    watched = Watched(history)
+    latest = int(history.times[-1]) if len(history.times) else 0
+    clock = max(min(latest, now), now - _LATENESS)
+    firing = [case for case in cases if case.alert["state"] == "firing"]
+    for case in firing:
+        # It stays open until its members are known: a new model may have another name for it.
+        case.incident.end = max(latest, now)
+    rises = find_rises(watched, BARS[sensitivity], now - MEMORY)
+    grouping = Grouping(watched, [case.incident for case in cases])
+    found = [
+        Case(incident, incident.firing(watched, project))
+        for incident in grouping.open_incidents(rises)
+        if incident.raised > now - _NEWS
+    ]
+    for case in firing:
+        incident = case.incident
+        incident.end = incident.find_end(watched)
+        if incident.end <= clock:
+            case.alert = incident.resolved(case.alert, watched)
+        else:
+            case.alert = incident.updated(case.alert, watched, max(clock, latest))
+    return [case for case in found if _goes_on(case.incident, watched, clock, now)]
+
+
+def _goes_on(incident: Incident, watched: Watched, clock: int, now: int) -> bool:
+    times = watched.history.times[incident.rows(watched, incident.end)]
+    return incident.end > clock and bool((times > now - _LATENESS).any())
