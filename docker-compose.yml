@@ -98,6 +98,7 @@ services:
   scorer: {<<: *worker, command: [worker, scorer]}
   rater: {<<: *worker, command: [worker, rater]}
   archiver: {<<: *worker, command: [worker, archiver]}
+  alerter: {<<: *worker, command: [worker, alerter]}
   trainer: {<<: *worker, command: [worker, trainer]}
 
   web:

@@ -7,6 +7,7 @@ import orjson
 import yaml
 from pydantic import TypeAdapter
 
+from topicstars.analytics.alerts.event import Alert
 from topicstars.events import SCHEMA, Rated
 from topicstars.intake import RawReview
 from topicstars_services.settings import KafkaSettings, TopicNames
@@ -44,6 +45,7 @@ def documents() -> dict[str, bytes]:
             RawReview.model_json_schema() | _TEXT_UNLESS_DELETED,
         ),
         Channel(topics.rated, "send", "The key is `review_id`.", TypeAdapter(Rated).json_schema()),
+        Channel(topics.alerts, "send", "The key is `alert_id`.", TypeAdapter(Alert).json_schema()),
         Channel(
             topics.dead,
             "send",

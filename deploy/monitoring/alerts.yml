@@ -40,6 +40,7 @@ groups:
           or absent(topicstars_ready{stage="scorer"})
           or absent(topicstars_ready{stage="rater"})
           or absent(topicstars_ready{stage="archiver"})
+          or absent(topicstars_ready{stage="alerter"})
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -39,6 +39,7 @@ class TopicNames(NamedTuple):
     scored: str = "reviews.scored"
     rated: str = "reviews.rated"
     dead: str = "reviews.dead"
+    alerts: str = "reviews.alerts"
     models: str = "models"
     erasures: str = "erasures"
     replays: str = "replays"

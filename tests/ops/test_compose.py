@@ -27,7 +27,7 @@ from topicstars_services.local.servers import HOST, Kafka, Mongo, free_port, is_
 from topicstars_services.settings import KafkaSettings
 
 TOKEN = "a token for the tests only"
-WORKERS = (*KafkaSettings().topics.read_by, "trainer", "web")
+WORKERS = (*KafkaSettings().topics.read_by, "alerter", "trainer", "web")
 # What the mongo image itself sets, and the file may override.
 MONGO_IMAGE_ENV = {"GLIBC_TUNABLES": "glibc.pthread.rseq=0"}
 BIN = Path(sys.executable).parent

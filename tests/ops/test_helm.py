@@ -28,6 +28,7 @@ MOST = LEAST | {
     },
     "topics": {"location": ["walk", "station"]},
     "effort": "fast",
+    "alerter": {"sensitivity": "low", "webhookSecret": "slack"},
     "settings": {"TOPICSTARS_AUTO_RERATE_LIMIT": 2_000_000, "TOPICSTARS_SHUTDOWN_SECONDS": 50},
     "keda": {"enabled": True},
 }
@@ -83,7 +84,7 @@ def test_a_missing_value_is_named(helm, missing):
 
 def test_each_service_has_its_kind_of_workload(render):
     assert render(LEAST).keys() == {
-        *(("Deployment", name) for name in (*STAGES, "web")),
+        *(("Deployment", name) for name in (*STAGES, "alerter", "web")),
         ("CronJob", "trainer"),
         ("Job", "setup"),
         ("Service", "web"),
@@ -92,6 +93,14 @@ def test_each_service_has_its_kind_of_workload(render):
 
 def test_the_effort_reaches_the_trainer(render):
     assert env_of(pods(render(MOST))["trainer"])["TOPICSTARS_EFFORT"] == "fast"
+
+
+def test_the_webhook_reaches_the_alerter_alone(render):
+    objects = render(MOST)
+    envs = {name: env_of(pod) for name, pod in pods(objects).items()}
+    assert [name for name, env in envs.items() if "TOPICSTARS_WEBHOOK_URL" in env] == ["alerter"]
+    assert envs["alerter"]["TOPICSTARS_ALERT_SENSITIVITY"] == "low"
+    assert objects["Deployment", "alerter"]["spec"]["replicas"] == 1
 
 
 def test_pods_name_real_commands_and_settings_and_hold_no_secret(render):

@@ -57,6 +57,13 @@ stages:
     replicas: 1
     resources: {requests: {cpu: 75m, memory: 160Mi}, limits: {memory: 1Gi}}
 
+alerter:
+  # low, normal or high.
+  sensitivity: normal
+  # A Secret with the key url, a webhook's address, and the key secret, to sign its messages.
+  webhookSecret: ""
+  resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 2Gi}}
+
 trainer:
   # A run trains only when a model is due, so frequent runs cost little and shorten a cold start.
   schedule: "*/10 * * * *"

@@ -20,7 +20,7 @@ def describe_requirements(kafka: KafkaSettings) -> str:
             ],
             "publishers": [_grant("topic", [topics.raw], "Write")],
             "subscribers": [
-                _grant("topic", [topics.rated], "Read"),
+                _grant("topic", [topics.rated, topics.alerts], "Read"),
                 # Not every group, or a subscriber could move our stages' offsets.
                 _grant("group", [f"{kafka.prefix}subscriber"], "Read", pattern="prefixed"),
             ],

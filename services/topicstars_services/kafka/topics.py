@@ -30,6 +30,7 @@ def plan_topics(settings: KafkaSettings, brokers: int = _SAFE_REPLICATION) -> li
     shapes = {
         names.raw: (settings.partitions, reviews | {"message.timestamp.type": "LogAppendTime"}),
         **dict.fromkeys((*names.inner, names.rated), (settings.partitions, reviews)),
+        names.alerts: (1, reviews),
         names.dead: (1, _expiring(settings.dead_retention_days, MAX_REQUEST_BYTES)),
         **dict.fromkeys(
             (names.models, names.erasures, names.replays), (1, {"cleanup.policy": "compact"})

@@ -32,3 +32,9 @@ TRAININGS: Final = Counter(
     "Training runs, by outcome: activated, stored, refused or failed.",
     ["outcome"],
 )
+ALERTS: Final = Counter(
+    "topicstars_alerts_total", "Alerts' events, by state: firing or resolved.", ["state"]
+)
+WEBHOOK_POSTS: Final = Counter(
+    "topicstars_webhook_posts_total", "Tries at the webhook: delivered or failed.", ["outcome"]
+)

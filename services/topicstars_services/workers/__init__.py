@@ -9,6 +9,7 @@ WORKERS: Final = {
     "scorer": f"{__name__}.scorer",
     "rater": f"{__name__}.rater",
     "archiver": f"{__name__}.archiver",
+    "alerter": f"{__name__}.alerter",
     "trainer": f"{__name__}.trainer",
     "web": f"{__name__}.web",
 }

@@ -71,6 +71,17 @@ containers:
       {{- if and (eq .name "trainer") $values.effort }}
       - {name: TOPICSTARS_EFFORT, value: {{ $values.effort | quote }}}
       {{- end }}
+      {{- if eq .name "alerter" }}
+      - {name: TOPICSTARS_ALERT_SENSITIVITY, value: {{ $values.alerter.sensitivity | quote }}}
+      {{- with $values.alerter.webhookSecret }}
+      - name: TOPICSTARS_WEBHOOK_URL
+        valueFrom:
+          secretKeyRef: {name: {{ . }}, key: url}
+      - name: TOPICSTARS_WEBHOOK_SECRET
+        valueFrom:
+          secretKeyRef: {name: {{ . }}, key: secret, optional: true}
+      {{- end }}
+      {{- end }}
       {{- if eq .name "web" }}
       - {name: TOPICSTARS_WEB_HOST, value: 0.0.0.0}
       - name: TOPICSTARS_WEB_TOKEN

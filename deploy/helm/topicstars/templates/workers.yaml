@@ -1,12 +1,12 @@
-{{- range $name, $worker := merge (dict "web" .Values.web) .Values.stages }}
+{{- range $name, $worker := merge (dict "web" .Values.web "alerter" .Values.alerter) .Values.stages }}
 {{- $pod := dict "root" $ "name" $name "args" (list "worker" $name) "resources" $worker.resources "serves" true }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "topicstars.metadata" $pod | nindent 2 }}
 spec:
-  {{- if or (eq $name "web") (not $.Values.keda.enabled) }}
-  replicas: {{ $worker.replicas }}
+  {{- if or (not (hasKey $.Values.stages $name)) (not $.Values.keda.enabled) }}
+  replicas: {{ dig "replicas" 1 $worker }}
   {{- end }}
   selector:
     matchLabels: {{- include "topicstars.labels" $pod | nindent 6 }}

@@ -1,14 +1,15 @@
 """The test of whether a count is higher than usual."""
 
 from dataclasses import dataclass
-from typing import Any, Final, Literal, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, xlogy
 
+from topicstars.analytics.alerts.event import Sensitivity
+
 Numbers: TypeAlias = NDArray[Any]
-Sensitivity = Literal["low", "normal", "high"]
 
 
 class Bar(NamedTuple):

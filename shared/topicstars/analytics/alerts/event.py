@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from topicstars.events import Kind
 
+Sensitivity = Literal["low", "normal", "high"]
 Measure = Literal["share", "volume"]
 State = Literal["firing", "resolved"]
 Level = Literal["subtopic", "topic", "overall"]

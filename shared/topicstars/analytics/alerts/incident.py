@@ -135,3 +135,11 @@ class Incident:
             "review_ids": history.review_ids(rows[spaced[::-1]]),
             "related": sorted(others.values(), key=detail, reverse=True),
         }
+
+
+@dataclass
+class Case:
+    """An incident that has been raised, and the latest that its alert says."""
+
+    incident: Incident
+    alert: Alert

@@ -1,14 +1,13 @@
 """The alerts of a history: all that it ever would have raised, or what is news now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Final
 
-from topicstars.analytics.alerts.comparison import BARS, Sensitivity
-from topicstars.analytics.alerts.event import Alert
+from topicstars.analytics.alerts.comparison import BARS
+from topicstars.analytics.alerts.event import Alert, Sensitivity
 from topicstars.analytics.alerts.grouping import Grouping
 from topicstars.analytics.alerts.history import DAY, History
-from topicstars.analytics.alerts.incident import Incident
+from topicstars.analytics.alerts.incident import Case, Incident
 from topicstars.analytics.alerts.rises import LONGEST_WINDOW, find_rises
 from topicstars.analytics.alerts.series import BASELINE, LONGEST_BASELINE, Watched
 
@@ -19,14 +18,6 @@ _NEWS: Final = 14 * DAY
 # Incidents of this age can still account for a rise.
 MEMORY: Final = BASELINE + LONGEST_WINDOW
 REACH: Final = MEMORY + LONGEST_WINDOW + LONGEST_BASELINE
-
-
-@dataclass
-class Case:
-    """An incident that has been raised, and the latest that its alert says."""
-
-    incident: Incident
-    alert: Alert
 
 
 def replay(history: History, sensitivity: Sensitivity, project: str) -> list[Alert]:

@@ -1,0 +1,1 @@
+"""What the alerter does: watching each project, and delivering its alerts."""
