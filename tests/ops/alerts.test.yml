@@ -16,6 +16,7 @@ tests:
       - {series: 'topicstars_ready{stage="cleaner"}', values: 1x40}
       - {series: 'topicstars_ready{stage="tagger"}', values: 1x40}
       - {series: 'topicstars_ready{stage="scorer"}', values: 1x40}
+      - {series: 'topicstars_ready{stage="alerter"}', values: 1x40}
       - {series: 'topicstars_ready{stage="rater"}', values: 1x20 0x20}
       - {series: 'topicstars_ready{stage="archiver"}', values: 1x20 stale}
     promql_expr_test:

@@ -1,10 +1,10 @@
-"""The alerts of a history: all that it ever would have raised, or what is news now."""
+"""Says which incidents of a live project are news now, and which are over."""
 
 from collections.abc import Sequence
 from typing import Final
 
 from topicstars.analytics.alerts.comparison import BARS
-from topicstars.analytics.alerts.event import Alert, Sensitivity
+from topicstars.analytics.alerts.event import Sensitivity
 from topicstars.analytics.alerts.grouping import Grouping
 from topicstars.analytics.alerts.history import DAY, History
 from topicstars.analytics.alerts.incident import Case, Incident
@@ -18,19 +18,6 @@ _NEWS: Final = 14 * DAY
 # Incidents of this age can still account for a rise.
 MEMORY: Final = BASELINE + LONGEST_WINDOW
 REACH: Final = MEMORY + LONGEST_WINDOW + LONGEST_BASELINE
-
-
-def replay(history: History, sensitivity: Sensitivity, project: str) -> list[Alert]:
-    """Give every event that a history would have caused as it came, in order."""
-    if not len(history.times):
-        return []
-    watched, first, last = Watched(history), int(history.times[0]), int(history.times[-1])
-    rises = find_rises(watched, BARS[sensitivity], first)
-    cases = [Case(i, i.firing(watched, project)) for i in Grouping(watched).open_incidents(rises)]
-    ended = [c.incident.resolved(c.alert, watched) for c in cases if c.incident.end <= last]
-    events = [(case.incident.raised, case.alert) for case in cases]
-    events += zip((c.incident.end for c in cases if c.incident.end <= last), ended, strict=True)
-    return [alert for _, alert in sorted(events, key=lambda event: event[0])]
 
 
 def judge(

@@ -1,0 +1,158 @@
+"""Measures alerts on a real incident, on shuffled dates and on planted incidents.
+
+python -m tools.measure.alerts DATA_FOLDER EVENTS_FOLDER [--sensitivity normal]
+
+Each file is rated once, into EVENTS_FOLDER. A planted incident is copies of reviews that have one
+complaint, so it measures the detector, and not how well subtopics are found.
+"""
+
+import random
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median
+from typing import Final, get_args
+
+import click
+import orjson
+
+from tools.harness.workers import TOPICSTARS
+from tools.measure.data import data_argument
+from topicstars.analytics.alerts.event import Alert, Sensitivity
+from topicstars.analytics.alerts.replaying import replay_store
+from topicstars.analytics.alerts.wording import figures_of, title_of
+from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.store import Store
+from topicstars.events import Rated
+from topicstars.model import Model
+
+SHUFFLES: Final = 10
+SIZES: Final = (5, 10, 20, 40)
+PLANTINGS: Final = 12
+PLANTED_DAYS: Final = 3
+CRASH_WORDS: Final = re.compile(r"crash|clos(e|ing)|shut|(n't|not|never) (even )?open|kick", re.I)
+
+
+@dataclass(frozen=True)
+class File:
+    catalogue: Catalogue
+    events: list[Rated]
+    sensitivity: Sensitivity
+
+    def fired(self, events: Sequence[Rated]) -> list[Alert]:
+        with Store() as store:
+            store.use(self.catalogue)
+            store.add(events)
+            return [a for a in replay_store(store, self.sensitivity) if a["state"] == "firing"]
+
+
+@dataclass(frozen=True)
+class Planting:
+    start: datetime
+    subtopic: str
+    events: list[Rated]
+
+    def alerts_among(self, alerts: Sequence[Alert]) -> list[Alert]:
+        """An alert is this incident's if a third of its reviews are."""
+        ids = {event["review_id"] for event in self.events}
+        return [a for a in alerts if 3 * len(ids & {*a["review_ids"]}) >= len(a["review_ids"])]
+
+
+@click.command()
+@data_argument
+@click.argument("events_folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--sensitivity", type=click.Choice(get_args(Sensitivity)), default="normal")
+def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity) -> None:
+    for name in ("streams/youtube", "streams/netflix", "airbnb-albany"):
+        file = rated(data_folder / "data" / f"{name}.csv.gz", events_folder, sensitivity)
+        real = file.fired(file.events)
+        print(f"\n{name}: {len(real)} alerts on its own dates")
+        for alert in real:
+            print(f"  {describe(alert, file)}")
+        shuffled = [file.fired(shuffle(file.events, seed)) for seed in range(SHUFFLES)]
+        shares = [sum(alert["measure"] == "share" for alert in alerts) for alerts in shuffled]
+        print(f"Share alerts in {SHUFFLES} shuffles of the dates: {shares}")
+        if name != "streams/youtube":
+            for in_one_item in (False, True)[: 1 + any(e["item_id"] for e in file.events)]:
+                for size in SIZES:
+                    print(measure_plantings(file, real, size, in_one_item))
+
+
+def rated(source: Path, folder: Path, sensitivity: Sensitivity) -> File:
+    out = folder / source.name.replace(".csv.gz", ".jsonl")
+    if not out.exists():
+        folder.mkdir(exist_ok=True)
+        subprocess.run([*TOPICSTARS, "rate", source, "--out", out], check=True)
+    latest = {e["review_id"]: e for e in map(orjson.loads, out.read_bytes().splitlines())}
+    catalogue = Catalogue.of(Model.load(out.with_suffix(".model")))
+    return File(catalogue, list(latest.values()), sensitivity)
+
+
+def describe(alert: Alert, file: File) -> str:
+    where = f" at {alert['item_id']}" if alert["item_id"] else ""
+    line = f"{alert['raised_at'][:16]} {alert['measure']:6} {title_of(alert['about'])}{where}"
+    line += f": {figures_of(alert)}"
+    if "2016-12-09" <= alert["raised_at"] < "2016-12-12":
+        texts = [e["text"] for e in file.events if e["review_id"] in alert["review_ids"]]
+        line += f"; {sum(bool(CRASH_WORDS.search(text)) for text in texts)} have a word for a crash"
+    return line
+
+
+def shuffle(events: Sequence[Rated], seed: int) -> list[Rated]:
+    dates = random.Random(seed).sample([event["created_at"] for event in events], len(events))
+    return [{**event, "created_at": date} for event, date in zip(events, dates, strict=True)]
+
+
+def measure_plantings(file: File, real: Sequence[Alert], size: int, in_one_item: bool) -> str:
+    delays, named, repeats, others = [], 0, 0, 0
+    for plantings in rounds(file, size, in_one_item):
+        alerts = file.fired([*file.events, *(e for each in plantings for e in each.events)])
+        others += max(0, len(alerts) - sum(len(p.alerts_among(alerts)) for p in plantings) - len(real))
+        for planting in plantings:
+            if own := planting.alerts_among(alerts):
+                raised = datetime.fromisoformat(own[0]["raised_at"])
+                delays.append((raised - planting.start) / timedelta(hours=1))
+                named += own[0]["about"]["id"] == planting.subtopic
+                repeats += len(own) - 1
+    delay = f"{median(delays):.0f} h" if delays else "none"
+    return (
+        f"{size:3} reviews {'in one item' if in_one_item else 'anywhere'}:"
+        f" {len(delays)} of {PLANTINGS} raised, {named} by their subtopic; median delay {delay};"
+        f" {repeats} repeats, {others} false alerts added"
+    )
+
+
+def rounds(file: File, size: int, in_one_item: bool) -> Iterator[list[Planting]]:
+    """Give incidents in groups that lie far enough apart to be replayed at once."""
+    chance = random.Random(size)
+    ordered = sorted(file.events, key=lambda event: event["created_at"] or "")
+    settled = moment(ordered[0]) + timedelta(days=30), moment(ordered[-1]) - timedelta(days=4)
+    hosts = [event for event in ordered if settled[0] < moment(event) < settled[1]]
+    said = Counter(s["id"] for e in ordered for s in e["subtopics"] if s["kind"] == "complaint")
+    groups: list[list[Planting]] = []
+    for number in range(PLANTINGS):
+        host, subtopic = chance.choice(hosts), chance.choice([s for s, _ in said.most_common(30)])
+        sources = [e for e in ordered if any(s["id"] == subtopic for s in e["subtopics"])]
+        start, events = moment(host), []
+        for copy in range(size):
+            when = start + timedelta(days=PLANTED_DAYS * chance.random())
+            item = (host if in_one_item else chance.choice(ordered))["item_id"]
+            changes = {"review_id": f"planted-{number}-{copy}", "created_at": when.isoformat()}
+            events.append(chance.choice(sources) | changes | {"item_id": item})
+        free = (g for g in groups if all(abs(p.start - start) > timedelta(days=45) for p in g))
+        if (group := next(free, None)) is None:
+            groups.append(group := [])
+        group.append(Planting(start, subtopic, events))
+    yield from groups
+
+
+def moment(event: Rated) -> datetime:
+    return datetime.fromisoformat(event["created_at"] or "")
+
+
+if __name__ == "__main__":
+    main()
