@@ -45,6 +45,12 @@ def arrival_in(revision: str) -> Arrival:
     return Arrival(*map(int, revision.split("-")[1:]))
 
 
+def arrival_time(sequence: str) -> int | None:
+    """When a review reached Kafka, unless another program wrote its sequence in another form."""
+    found = _REVISION.match(sequence)
+    return arrival_in(found[0]).time_ms if found else None
+
+
 def is_order_unknown(one: str, other: str) -> bool:
     """Whether only their arrival orders two revisions, and one may have overtaken the other."""
     if one == other or not (_REVISION.fullmatch(one) and _REVISION.fullmatch(other)):

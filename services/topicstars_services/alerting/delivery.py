@@ -40,7 +40,8 @@ async def send_to_webhook(database: Database, settings: AlerterSettings) -> None
     for pending in await store.due("webhook"):
         alert = pending.alert
         review_ids = alert["review_ids"][:_REVIEWS_TO_QUOTE_FROM]
-        reviews = filter(None, map(read_rated, await ReviewStore(database).read(review_ids)))
+        documents = await ReviewStore(database).read(review_ids)
+        reviews = filter(None, (read_rated(each, database.project) for each in documents))
         delivery_id = f"{alert['alert_id']}-{alert['state']}"
         try:
             await post(settings, delivery_id, message_of(alert, reviews))

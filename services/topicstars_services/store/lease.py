@@ -1,4 +1,4 @@
-"""Lets one trainer work at a time. The lease of a killed trainer runs out by itself."""
+"""Lets one trainer, or one alerter, work at a time. The lease of a killed one runs out by itself."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -11,16 +11,15 @@ from pymongo.errors import ConnectionFailure, DuplicateKeyError
 
 from topicstars_services.store.connection import Database, server_time
 
-_LEASE: Final = "trainer_lease"
 _RETRY_SECONDS: Final = 0.5
 
 
 class Lease:
-    def __init__(self, database: Database, seconds: float) -> None:
+    def __init__(self, database: Database, seconds: float, service: str = "trainer") -> None:
         self._database = database
         self._state = database["state"]
         self._seconds = seconds
-        self._mine = {"_id": _LEASE, "holder": uuid4().hex}
+        self._mine = {"_id": f"{service}_lease", "holder": uuid4().hex}
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[None]:
@@ -36,11 +35,11 @@ class Lease:
                 await self._state.delete_one(self._mine)
 
     async def renew(self) -> bool:
-        """False while another trainer has it."""
+        """False while another process has it."""
         now = await server_time(self._database)
         try:
             await self._state.replace_one(
-                {"_id": _LEASE, "$or": [self._mine, {"expires_at": {"$lt": now}}]},
+                {"_id": self._mine["_id"], "$or": [self._mine, {"expires_at": {"$lt": now}}]},
                 {**self._mine, "expires_at": now + timedelta(seconds=self._seconds)},
                 upsert=True,
             )

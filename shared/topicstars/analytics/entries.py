@@ -16,7 +16,7 @@ from topicstars.analytics.catalogue import (
 )
 from topicstars.analytics.schema import PARTS, State
 from topicstars.events import Rated, RatedPassage
-from topicstars.ordering import revision_of
+from topicstars.ordering import arrival_time, revision_of
 
 _STATES: Final = {
     "skipped": State.SKIPPED,
@@ -45,6 +45,7 @@ class Entry(NamedTuple):
     revision: int
     day: date | None = None
     second: int = 0
+    arrived: int | None = None
     item: str | None = None
     language: str | None = None
     version: str | None = None
@@ -75,6 +76,7 @@ def entry_of(event: Rated, catalogue: Catalogue, stamp: int | None = None) -> En
         digest(revision_of(event["sequence"])),
         moment.date() if moment else None,
         3600 * moment.hour + 60 * moment.minute + moment.second if moment else 0,
+        None if moment else arrival_time(event["sequence"]),
         event["item_id"],
         event["language"],
         event["model_version"],

@@ -49,7 +49,8 @@ VERDICT: Final = {
     "quotable": "BOOLEAN",
 }
 # `review` numbers it for life. `key` digests its id, `stamp` the stored state that was read, and
-# `revision` that of its text. `second` counts from the start of `day`.
+# `revision` that of its text. `second` counts from the start of `day`. Only an undated review
+# has `arrived`, in milliseconds since 1970.
 IDENTITY: Final = {
     "review": "INTEGER",
     "key": "BIGINT",
@@ -57,6 +58,7 @@ IDENTITY: Final = {
     "stamp": "BIGINT",
     "revision": "BIGINT",
     "second": "INTEGER",
+    "arrived": "BIGINT",
 }
 TABLES: Final = {
     "reviews": IDENTITY | VERDICT | TRAITS,

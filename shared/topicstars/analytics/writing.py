@@ -107,7 +107,7 @@ def _rows(
         number, key = numbers[e.review_id], digest(e.review_id)
         lot = (key & -key).bit_length() - 1
         traits = e.day, items[e.item], languages[e.language], e.own, versions[e.version], lot
-        identity = number, key, e.review_id, e.stamp, e.revision, e.second
+        identity = number, key, e.review_id, e.stamp, e.revision, e.second, e.arrived
         reviews.append((*identity, e.state, e.stars, e.score, e.quotable, *traits))
         mentions += [(number, subjects[m.subject], *m[1:], *traits) for m in e.mentions]
         metadata += [(number, field, value, lot) for field, value in e.metadata]
