@@ -30,7 +30,7 @@ from topicstars.analytics.store import Store
 from topicstars.events import Rated
 from topicstars.model import Model
 
-SHUFFLES: Final = 10
+SHUFFLES: Final = {"streams/youtube": 10, "streams/netflix": 10, "airbnb-albany": 3}
 SIZES: Final = (5, 10, 20, 40)
 PLANTINGS: Final = 12
 PLANTED_DAYS: Final = 3
@@ -39,15 +39,14 @@ CRASH_WORDS: Final = re.compile(r"crash|clos(e|ing)|shut|(n't|not|never) (even )
 
 @dataclass(frozen=True)
 class File:
-    catalogue: Catalogue
+    store: Store
     events: list[Rated]
     sensitivity: Sensitivity
 
     def fired(self, events: Sequence[Rated]) -> list[Alert]:
-        with Store() as store:
-            store.use(self.catalogue)
-            store.add(events)
-            return [a for a in replay_store(store, self.sensitivity) if a["state"] == "firing"]
+        """Replay the store, with these events added or in place of its own."""
+        self.store.add(events)
+        return [a for a in replay_store(self.store, self.sensitivity) if a["state"] == "firing"]
 
 
 @dataclass(frozen=True)
@@ -67,19 +66,19 @@ class Planting:
 @click.argument("events_folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--sensitivity", type=click.Choice(get_args(Sensitivity)), default="normal")
 def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity) -> None:
-    for name in ("streams/youtube", "streams/netflix", "airbnb-albany"):
+    for name, shuffles in SHUFFLES.items():
         file = rated(data_folder / "data" / f"{name}.csv.gz", events_folder, sensitivity)
         real = file.fired(file.events)
         print(f"\n{name}: {len(real)} alerts on its own dates")
         for alert in real:
             print(f"  {describe(alert, file)}")
-        shuffled = [file.fired(shuffle(file.events, seed)) for seed in range(SHUFFLES)]
-        shares = [sum(alert["measure"] == "share" for alert in alerts) for alerts in shuffled]
-        print(f"Share alerts in {SHUFFLES} shuffles of the dates: {shares}")
         if name != "streams/youtube":
             for in_one_item in (False, True)[: 1 + any(e["item_id"] for e in file.events)]:
                 for size in SIZES:
                     print(measure_plantings(file, real, size, in_one_item))
+        shuffled = [file.fired(shuffle(file.events, seed)) for seed in range(shuffles)]
+        shares = [sum(alert["measure"] == "share" for alert in alerts) for alerts in shuffled]
+        print(f"Share alerts in {shuffles} shuffles of the dates: {shares}")
 
 
 def rated(source: Path, folder: Path, sensitivity: Sensitivity) -> File:
@@ -88,8 +87,9 @@ def rated(source: Path, folder: Path, sensitivity: Sensitivity) -> File:
         folder.mkdir(exist_ok=True)
         subprocess.run([*TOPICSTARS, "rate", source, "--out", out], check=True)
     latest = {e["review_id"]: e for e in map(orjson.loads, out.read_bytes().splitlines())}
-    catalogue = Catalogue.of(Model.load(out.with_suffix(".model")))
-    return File(catalogue, list(latest.values()), sensitivity)
+    store = Store()
+    store.use(Catalogue.of(Model.load(out.with_suffix(".model"))))
+    return File(store, list(latest.values()), sensitivity)
 
 
 def describe(alert: Alert, file: File) -> str:
@@ -110,8 +110,12 @@ def shuffle(events: Sequence[Rated], seed: int) -> list[Rated]:
 def measure_plantings(file: File, real: Sequence[Alert], size: int, in_one_item: bool) -> str:
     delays, named, repeats, others = [], 0, 0, 0
     for plantings in rounds(file, size, in_one_item):
-        alerts = file.fired([*file.events, *(e for each in plantings for e in each.events)])
-        others += max(0, len(alerts) - sum(len(p.alerts_among(alerts)) for p in plantings) - len(real))
+        planted = [event for planting in plantings for event in planting.events]
+        alerts = file.fired(planted)
+        file.store.add([{**event, "status": "deleted"} for event in planted])
+        others += max(
+            0, len(alerts) - sum(len(p.alerts_among(alerts)) for p in plantings) - len(real)
+        )
         for planting in plantings:
             if own := planting.alerts_among(alerts):
                 raised = datetime.fromisoformat(own[0]["raised_at"])

@@ -8,7 +8,7 @@ import numpy as np
 from topicstars.analytics.alerts.event import About
 from topicstars.analytics.alerts.history import DAY, Flags
 from topicstars.analytics.alerts.incident import Incident, Member
-from topicstars.analytics.alerts.naming import detail, name_rise
+from topicstars.analytics.alerts.naming import by_clearest_measure, detail, name_rise
 from topicstars.analytics.alerts.rises import LONGEST_WINDOW, Rise
 from topicstars.analytics.alerts.series import Watched
 
@@ -39,14 +39,18 @@ class Grouping:
         if any(Member.of(rise) in each.members for each in current) or self._is_explained(rise):
             return None
         named = name_rise(rise, self._watched)
-        new = Incident.open(rise, named)
-        new.end = new.find_end(self._watched)
+        new = self._open(rise, named)
         for incident in self._incidents:
             overlaps = incident.start < new.end and new.raised <= incident.end
             if overlaps and self._is_part(named, incident):
                 self._join(incident, new)
                 return None
-        return new
+        return self._open(rise, by_clearest_measure(named))
+
+    def _open(self, rise: Rise, named: Rise) -> Incident:
+        incident = Incident.open(rise, named)
+        incident.end = incident.find_end(self._watched)
+        return incident
 
     def _is_explained(self, rise: Rise) -> bool:
         """Whether it is no rise without the reviews that earlier incidents account for."""
@@ -59,7 +63,8 @@ class Grouping:
         """While an incident lasts, a narrower rise in it is news: a better name, or a new cause."""
         rows, own = rise.rows, rise.series.subject.about
         claimed = np.zeros(len(rows), bool)
-        for member, series in incident.series(self._watched).items():
+        members = incident.series(self._watched, every=rise.measure == "volume")
+        for member, series in members.items():
             is_narrower = detail(own) > detail(series.subject.about)
             if not is_narrower or (rise.end > incident.end and member.measure == "share"):
                 claimed |= np.isin(rows, series.rows_in(incident.start, incident.end))
@@ -69,25 +74,27 @@ class Grouping:
         about, item_id = rise.series.subject.about, rise.series.item_id
         if None not in (item_id, incident.item_id) and item_id != incident.item_id:
             return False
-        members = incident.series(self._watched)
-        others = [s.subject.about for s in members.values() if s.subject.about["id"]]
-        if about["id"] and about in others and rise.measure in (incident.measure, "volume"):
-            return True
-        if self._retells(rise, incident):
+        others = [series.subject.about for series in incident.series(self._watched).values()]
+        is_kin = any(_are_kin(about, other) for other in others if other["id"])
+        if (about["id"] and about in others) or self._retells(rise, incident):
             return True
         if incident.item_id and not item_id:
-            return any(_are_kin(about, other) for other in others)
-        if rise.measure == incident.measure == "volume":
-            return True
-        if detail(about) < detail(incident.about) and rise.measure == incident.measure:
-            return not about["id"] or any(_are_kin(about, other) for other in others)
+            return is_kin
         middle = np.median(self._watched.history.times[rise.rows])
-        if abs(middle - incident.raised) > max(_TOGETHER, incident.calm):
-            return False
-        if not (about["id"] and incident.about["id"]):
+        is_together = bool(abs(middle - incident.raised) <= max(_TOGETHER, incident.calm))
+        measures = {member.measure for member in incident.members}
+        if rise.measure == "volume":
+            return is_together or "volume" in measures
+        if "share" in measures and about["type"] != "subtopic" and (is_kin or not about["id"]):
             return True
-        shared = np.isin(rise.rows, incident.rows(self._watched, rise.end)).mean()
-        return bool(shared >= _SHARED) or any(_are_kin(about, other) for other in others)
+        return is_together and (is_kin or self._is_like(rise, incident))
+
+    def _is_like(self, rise: Rise, incident: Incident) -> bool:
+        """Whether enough of the same reviews make up both."""
+        rows = incident.rows(self._watched, rise.end)
+        shared = np.isin(rise.rows, rows).sum()
+        is_flood = incident.measure == "volume" and not incident.about["id"]
+        return bool(shared >= _SHARED * len(rows if is_flood else rise.rows))
 
     def _retells(self, rise: Rise, incident: Incident) -> bool:
         """Whether most reviews that raised it say this, as under a new model's name for them."""

@@ -53,7 +53,7 @@ class Incident:
         return cls(
             series.subject.about,
             series.item_id,
-            rise.measure,
+            named.measure,
             rise.start,
             rise.end,
             max(rise.end - rise.start, _SHORTEST_CALM),
@@ -65,12 +65,16 @@ class Incident:
     def named(self) -> Member:
         return Member(self.about["id"], self.item_id, self.measure)
 
-    def series(self, watched: Watched) -> dict[Member, Series]:
-        """Give the members that the active model still reports."""
+    def series(self, watched: Watched, *, every: bool = False) -> dict[Member, Series]:
+        """Give the members that the active model still reports.
+
+        A flood lifts dozens of volumes that say nothing of its cause. Only `every` has those.
+        """
         return {
             member: watched.series(member.subject_id, member.item_id)
             for member in [*self.members, self.named]
             if member.subject_id in watched.history.subjects
+            and (every or member.measure == "share" or member in (self.members[0], self.named))
         }
 
     def rows(self, watched: Watched, end: int) -> Integers:
@@ -83,10 +87,8 @@ class Incident:
         hours = np.arange(self.raised + self.calm, self.raised + BASELINE + 1, HOUR)
         is_high = np.zeros(len(hours), bool)
         for member, series in self.series(watched).items():
-            # A flood lifts dozens of volumes, and one of them would always seem high.
-            if member.measure == "share" or member in (self.members[0], self.named):
-                found = series.compare(member.measure, hours - self.calm, hours, self.start)
-                is_high |= found.chance(_STILL_RATIO) < _STILL_CHANCE
+            found = series.compare(member.measure, hours - self.calm, hours, self.start)
+            is_high |= found.chance(_STILL_RATIO) < _STILL_CHANCE
         is_high[-1] = False
         return int(hours[is_high.argmin()])
 

@@ -12,6 +12,7 @@ from topicstars.analytics.alerts.series import Series, Watched
 _DETAIL: Final = {"overall": 0, "topic": 1, "subtopic": 2}
 # The rise is already proved, so less evidence will do for its name.
 _LIKELY: Final = 0.005
+_CLEAR: Final = 0.0002
 _FEWEST: Final = 3
 # The part of the excess that an item or a narrower subject must account for.
 _ITEMS_PART: Final = 0.75
@@ -25,6 +26,10 @@ def detail(about: About) -> int:
 def name_rise(rise: Rise, watched: Watched) -> Rise:
     """Give the same window of the series that says best what rose."""
     rise = replace(rise, series=_scope(rise, watched))
+    if rise.measure == "volume" and _as_share(rise).comparison.chance() > _LIKELY:
+        # It is no more common than it was, so it may have risen only because everything did.
+        general = replace(rise, series=watched.series(None, rise.series.item_id))
+        rise = general if general.comparison.chance() < _LIKELY else rise
     rows, own = rise.rows, rise.series.subject.about
     needed = _SUBJECTS_PART[rise.measure] * float(rise.comparison.excess)
     candidates = []
@@ -37,6 +42,16 @@ def name_rise(rise: Rise, watched: Watched) -> Rise:
             if found.excess >= needed and (chance := float(found.chance())) < _LIKELY:
                 candidates.append(replace(narrower, chance=chance))
     return min(candidates, key=lambda r: (-detail(r.series.subject.about), r.chance), default=rise)
+
+
+def by_clearest_measure(rise: Rise) -> Rise:
+    """Keep `volume` for the rises that are no rise in share."""
+    share = _as_share(rise)
+    return share if share.comparison.chance(rise.bar.ratio) < _CLEAR else rise
+
+
+def _as_share(rise: Rise) -> Rise:
+    return replace(rise, measure="share")
 
 
 def _scope(rise: Rise, watched: Watched) -> Series:
