@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from operator import attrgetter
 
 from topicstars.analytics.catalogue import Catalogue
+from topicstars.topic import reported_ids
 from topicstars_services.store.registry import Registry, Version, effort_of, subtopics_of, topics_of
 
 
@@ -18,6 +19,14 @@ async def read_catalogue(registry: Registry, version: str) -> Catalogue:
     has_scores = active["method"] != "paper"
     alike = yardsticks(versions)
     return Catalogue(version, topics, alike, subtopics, rate=rate, has_scores=has_scores)
+
+
+async def read_reporting(registry: Registry) -> dict[str, dict[str, str]]:
+    """Give what each version reports each of its topics and subtopics as."""
+    return {
+        each["_id"]: reported_ids([*topics_of(each), *subtopics_of(each)])
+        for each in await registry.versions()
+    }
 
 
 def yardsticks(versions: Mapping[str, Version]) -> dict[str, str]:

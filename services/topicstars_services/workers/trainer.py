@@ -3,7 +3,6 @@
 import asyncio
 import math
 import os
-import signal
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -18,6 +17,7 @@ from topicstars_services.environment import Environment
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.monitoring.health import Health, start_monitoring
 from topicstars_services.monitoring.logs import describe_error
+from topicstars_services.monitoring.running import exit_status
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connect
 from topicstars_services.store.corpus import Corpus
@@ -53,7 +53,7 @@ def run(environment: Environment, once: bool = False) -> None:
 
     with asyncio.Runner() as runner:
         # An ordinary exit would wait for the training thread, which nothing can interrupt.
-        os._exit(runner.run(_exit_status(work())))
+        os._exit(runner.run(exit_status(work())))
 
 
 class _Trainer:
@@ -133,21 +133,6 @@ class _Trainer:
 
     async def _sweep(self) -> None:
         await sweep(self._database, self._settings, self._kafka)
-
-
-async def _exit_status(work: Awaitable[bool]) -> int:
-    task = asyncio.ensure_future(work)
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-    try:
-        succeeded = await task
-    except asyncio.CancelledError:
-        succeeded = True
-    except Exception:
-        log.exception("failed")
-        return 1
-    log.info("stopped")
-    return 0 if succeeded else 1
 
 
 def _log_step(step: str) -> None:
