@@ -24,6 +24,13 @@ channels:
       Rated:
         payload:
           $ref: ./reviews.rated.schema.json
+  reviews.alerts:
+    address: reviews.alerts
+    description: The key is `alert_id`.
+    messages:
+      Alert:
+        payload:
+          $ref: ./reviews.alerts.schema.json
   reviews.dead:
     address: reviews.dead
     description: There is no key.
@@ -40,6 +47,10 @@ operations:
     action: send
     channel:
       $ref: '#/channels/reviews.rated'
+  sendAlert:
+    action: send
+    channel:
+      $ref: '#/channels/reviews.alerts'
   sendDeadLetter:
     action: send
     channel:
