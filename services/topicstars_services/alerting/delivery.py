@@ -1,4 +1,4 @@
-"""Empties a project's outboxes. Each outlet goes at its own pace, and gets every event in the end."""
+"""Empties a project's outboxes. Each outlet gets every event, at its own pace."""
 
 from typing import Final
 
@@ -35,7 +35,7 @@ async def send_to_kafka(database: Database, kafka: KafkaSettings) -> None:
 
 
 async def send_to_webhook(database: Database, settings: AlerterSettings) -> None:
-    """Try each event that is due. Quotes are read anew for each try, so none outlives an erasure."""
+    """Try each event that is due. Quotes are read anew each time, so none outlives an erasure."""
     store = AlertStore(database)
     for pending in await store.due("webhook"):
         alert = pending.alert

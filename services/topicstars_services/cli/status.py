@@ -6,7 +6,7 @@ import click
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
 def status(as_json: bool) -> None:
-    """Show each stage's workers and lag, the active model, and the dead letters."""
+    """Show each stage's workers and lag, the active model, the alerts and the dead letters."""
     import asyncio
 
     from pydantic_core import to_json
@@ -16,8 +16,9 @@ def status(as_json: bool) -> None:
 
     stream = asyncio.run(read_status(KafkaSettings()))
     trainer = asyncio.run(_describe_trainer())
+    alerter = asyncio.run(_describe_alerter())
     if as_json:
-        click.echo(to_json(vars(stream) | {"trainer": trainer}))
+        click.echo(to_json(vars(stream) | {"trainer": trainer, "alerter": alerter}))
         return
     click.echo(f"{'stage':<10}{'workers':>8}{'lag in messages':>18}")
     for stage in stream.stages:
@@ -27,6 +28,7 @@ def status(as_json: bool) -> None:
     else:
         click.echo("\nmodel: none yet; reviews are stored, and rated once there is one")
     click.echo(f"trainer: {trainer}")
+    click.echo(f"alerter: {alerter}")
     advice = "; see `topicstars dead list`" if stream.dead_letters else ""
     click.echo(f"dead letters: {stream.dead_letters:,}{advice}")
 
@@ -44,3 +46,16 @@ async def _describe_trainer() -> str:
     if found is None:
         return "has not run yet; start it with `topicstars worker trainer`"
     return f"{found['message']} (as of {found['updated_at']:%F %R %Z})"
+
+
+async def _describe_alerter() -> str:
+    from topicstars_services.alerting.status import describe_alerter
+    from topicstars_services.store.alerts import AlertStore
+    from topicstars_services.store.connection import StoreUnavailable, connect
+    from topicstars_services.store.settings import MongoSettings
+
+    try:
+        async with connect(MongoSettings()) as database:
+            return describe_alerter(await AlertStore(database).status())
+    except StoreUnavailable:
+        return "unknown"

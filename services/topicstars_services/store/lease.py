@@ -1,4 +1,4 @@
-"""Lets one trainer, or one alerter, work at a time. The lease of a killed one runs out by itself."""
+"""Lets one trainer or alerter work at a time. The lease of a killed one runs out by itself."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -13,7 +13,7 @@ Numbers: TypeAlias = NDArray[Any]
 
 
 class Bar(NamedTuple):
-    """A rise must show that its odds grew more than `ratio` times, with a p-value below `chance`."""
+    """A rise's odds must have grown more than `ratio` times, with a p-value below `chance`."""
 
     chance: float
     ratio: float

@@ -32,7 +32,7 @@ class Member(NamedTuple):
 
 @dataclass(eq=False)
 class Incident:
-    """`members` start with the rise that proved it. `evidence` is the reviews that it was raised on.
+    """`members` start with the rise that proved it. `evidence` is the reviews that raised it.
 
     It ends once no member has been high for the time `calm`.
     """

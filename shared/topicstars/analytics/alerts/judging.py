@@ -25,7 +25,7 @@ def judge(
 ) -> list[Case]:
     """Bring the firing `cases` up to date, resolving those that are over, and give the new ones.
 
-    The incidents of old reviews are found too, so that they account for their rises, but stay untold.
+    Old incidents are found too, so that they account for their rises, but stay untold.
     """
     watched = Watched(history)
     latest = int(history.times[-1]) if len(history.times) else 0
