@@ -16,7 +16,7 @@ def test_setup_creates_what_it_prints_and_check_finds_a_difference(deployment_en
     assert "run `topicstars setup`" in deployment.run("status").stderr
     printed = yaml.safe_load(deployment.run("setup", "--print").stdout)["topics"]
     created = deployment.run("setup").stdout.splitlines()
-    assert created == [*(f"Created {t['name']}" for t in printed), "All 9 topics are in place."]
+    assert created == [*(f"Created {t['name']}" for t in printed), "All 10 topics are in place."]
     # Every topic that holds text lets it expire.
     assert [t["name"] for t in printed if int(t["config"].get("retention.ms", -1)) < 0] == [
         deployment.topics.models,

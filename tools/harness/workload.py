@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import count
 from threading import Event
 from typing import Any
@@ -44,6 +45,18 @@ class Workload:
             elif draw < 0.055:
                 inputs.append(self._bad_record())
         return inputs
+
+    def dated(self, moment: datetime, text: str | None = None) -> Input:
+        """A new review with a date. It outranks any later edit, which would have none."""
+        review_id = f"r{len(self.latest)}"
+        self.latest[review_id] = review = {
+            "review_id": review_id,
+            "item_id": f"item-{self._random.randrange(_ITEMS)}",
+            "text": text or self._random.choice(self._texts),
+            "created_at": moment.isoformat(),
+            "updated_at": "2020-01-01T00:00:00Z",
+        }
+        return review
 
     @contextmanager
     def flowing(self, kafka: KafkaSettings, per_second: int = 100) -> Iterator[None]:

@@ -22,12 +22,14 @@ from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, TOPICSTARS, Deployment
 from tools.harness.workload import Workload
 from tools.measure.data import data_argument, read_albany
+from tools.stream.incident import audit_alerts, calm_weeks, incident
 from tools.stream.lab import Lab, open_lab
 from topicstars.model import Model
 from topicstars_services.store.connection import connect
 from topicstars_services.store.registry import Registry
 
 PATIENCE_SECONDS = 900
+SERVICES = (*STAGES, "alerter", "trainer")
 SETTINGS = {
     "TOPICSTARS_SESSION_SECONDS": "6",
     # Frequent, quick and always activated retraining, so that models change under the faults.
@@ -49,7 +51,7 @@ class Faults:
     def schedule(self) -> list[tuple[str, Callable[[], None]]]:
         stream = self.stream
         faults: dict[str, Callable[[], None]] = {
-            **{f"kill -9 the {s}": partial(self.kill, s) for s in (*STAGES, "trainer")},
+            **{f"kill -9 the {s}": partial(self.kill, s) for s in SERVICES},
             **{f"one {s} joins and another leaves": partial(self.replace, s) for s in STAGES},
             "kill -9 the trainer in mid-publish": self.kill_trainer_in_mid_publish,
             "restart the broker": self.restart_broker,
@@ -118,11 +120,12 @@ def main(data_folder: Path, seed: int, reviews: int, acknowledge_early: bool) ->
     program = sabotage.sabotaged(sabotage.acknowledge_early) if acknowledge_early else TOPICSTARS
     started = time.monotonic()
     with open_lab() as lab, lab.deployment("soak", **SETTINGS) as stream:
-        for service in (*STAGES, "trainer"):
+        for service in SERVICES:
             stream.start(service, program)
-        publish(stream.kafka, workload.more(2_000))
+        publish(stream.kafka, workload.more(2_000) + calm_weeks(workload))
         wait_until(lambda: stream.status().model, "a first model", PATIENCE_SECONDS)
 
+        publish(stream.kafka, incident(workload))
         schedule = Faults(lab, stream, program, random.Random(seed)).schedule()
         for number, (name, strike) in enumerate(schedule):
             print(f"{time.monotonic() - started:4.0f} s {len(workload.latest):8,} reviews: {name}")
@@ -137,6 +140,7 @@ def main(data_folder: Path, seed: int, reviews: int, acknowledge_early: bool) ->
         stream.drain(seconds=PATIENCE_SECONDS)
 
         faults = audit(stream, workload, asyncio.run(load_models(stream)))
+        faults |= audit_alerts(stream, PATIENCE_SECONDS)
         summarise(stream, workload)
     print(f"FAILED: {faults}" if faults else "Passed: nothing lost, and nothing differs.")
     sys.exit(bool(faults))

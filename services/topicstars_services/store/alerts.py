@@ -130,4 +130,5 @@ def _fields(case: Case) -> dict[str, Any]:
 
 
 def _incident(fields: dict[str, Any]) -> Incident:
-    return Incident(**fields | {"members": [Member(*member) for member in fields["members"]]})
+    members = [Member(*member) for member in fields.pop("members")]
+    return Incident(**fields, members=members)

@@ -57,7 +57,7 @@ def _as_share(rise: Rise) -> Rise:
 def _scope(rise: Rise, watched: Watched) -> Series:
     """Give the item's series if the rise lies in one item, and else the project's."""
     history, whole = watched.history, rise.series.whole or rise.series
-    busiest = history.item_ids[np.bincount(history.items[rise.rows]).argmax()]
+    busiest = history.item_ids[int(np.bincount(history.items[rise.rows]).argmax())]
     if busiest is None:
         return whole
     item = replace(rise, series=watched.series(whole.subject.about["id"], busiest))

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.analytics.alerts.comparison import Bar, Comparison
+from topicstars.analytics.alerts.comparison import Bar, Comparison, Numbers
 from topicstars.analytics.alerts.event import Measure
 from topicstars.analytics.alerts.history import DAY, HOUR, Integers, Subject
 from topicstars.analytics.alerts.series import BASELINE, Series, Watched
@@ -99,10 +99,10 @@ def _moments(times: Integers, since: int) -> Integers:
     return np.unique(times[is_due & (times > since)])
 
 
-def _weights(series: Series, ends: Integers) -> np.typing.NDArray[np.float64]:
+def _weights(series: Series, ends: Integers) -> Numbers:
     """Share one test's chance of a false alert among the items, by their numbers of reviews."""
     own, everyone = (
         np.searchsorted(each.among, ends, "right") - np.searchsorted(each.among, ends - BASELINE)
         for each in (series, series.whole or series)
     )
-    return own / np.maximum(everyone, 1)
+    return np.asarray(own / np.maximum(everyone, 1))
