@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING
 from topicstars.errors import TopicstarsError
 
 if TYPE_CHECKING:
-    from topicstars.api import Model, Rated, TrainingOptions, load_seeds, rate, rate_table, train
+    from topicstars.api import (
+        Correction,
+        Model,
+        Rated,
+        TrainingOptions,
+        load_seeds,
+        rate,
+        rate_table,
+        train,
+    )
 
 __all__ = [
+    "Correction",
     "Model",
     "Rated",
     "TopicstarsError",

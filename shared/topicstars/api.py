@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, Final, TypeVar, Unpack, cast
 
 from topicstars import stages
+from topicstars.corrections import Correction, Corrector
 from topicstars.errors import InvalidReview
 from topicstars.events import Rated, Review
 from topicstars.files.read.frames import Reading, frame_like, is_frame, open_frame
@@ -17,7 +18,16 @@ from topicstars.ordering import Arrival
 from topicstars.seeds import load_seeds
 from topicstars.training import fitting
 
-__all__ = ["Model", "Rated", "TrainingOptions", "load_seeds", "rate", "rate_table", "train"]
+__all__ = [
+    "Correction",
+    "Model",
+    "Rated",
+    "TrainingOptions",
+    "load_seeds",
+    "rate",
+    "rate_table",
+    "train",
+]
 
 _BATCH: Final = 1_000
 
@@ -39,12 +49,19 @@ def train(
     return fitting.train(parsed, topics, options=options, previous=previous)
 
 
-def rate(reviews: Reviews | Any, model: Model, **reading: Unpack[Reading]) -> Iterator[Rated]:
+def rate(
+    reviews: Reviews | Any,
+    model: Model,
+    *,
+    corrections: Iterable[Correction] = (),
+    **reading: Unpack[Reading],
+) -> Iterator[Rated]:
     """One event a review, in order. A string, or a dict with no id, gets its position, from 1."""
     file = open_frame(reviews, reading)
     parsed = _parse(reviews) if file is None else file.reviews()
+    correct = Corrector(corrections, model.topics)
     while batch := list(islice(parsed, _BATCH)):
-        yield from stages.run_all(batch, model)
+        yield from map(correct, stages.run_all(batch, model))
 
 
 def rate_table(frame: Frame, model: Model, **reading: Unpack[Reading]) -> Frame:

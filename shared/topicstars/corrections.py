@@ -1,12 +1,15 @@
 """What a person says a review's ratings should be, and the rated event that follows from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from statistics import fmean
 from typing import Final
 
 from topicstars.errors import InvalidCorrection
-from topicstars.events import Kind, Rated, RatedPassage, RatedSubtopic, Rating, TopicOpinion
+from topicstars.events import Kind, Rated, RatedPassage, RatedSubtopic, Rating, Review, TopicOpinion
+from topicstars.intake import parse_review
+from topicstars.ordering import Arrival, with_correction
 from topicstars.topic import Topic, given_topic, reported_ids
 
 Stars = Mapping[str, int | None]
@@ -38,6 +41,10 @@ class Correction:
                     f"{topic!r} should have 1 to 5 stars or none, not {stars!r}"
                 )
 
+    @property
+    def review(self) -> Review:
+        return parse_review({"review_id": self.review_id, "text": self.text}, Arrival())
+
     def under(self, topics: Sequence[Topic]) -> dict[str, int | None]:
         """Give the stars under the ids that a model with these topics reports.
 
@@ -60,6 +67,32 @@ class Correction:
 def whole_verdict(stars: Stars, topics: Sequence[Topic]) -> dict[str, int | None]:
     """Give `stars`, and None for each other topic that the model reports."""
     return {**dict.fromkeys(reported_ids(topics).values()), **stars}
+
+
+def amended(
+    earlier: Correction | None, said: Correction, shown: Stars, topics: Sequence[Topic], rest: Stars
+) -> Correction:
+    """Add what a person now says, under today's `topics`, to what they said before.
+
+    `shown` are the review's ratings, which may be from before a merge. `rest` is what they confirm.
+    """
+    reported = reported_ids(topics)
+    ratings = dict(earlier.ratings) if earlier else {}
+    covered = {*ratings, *(earlier.under(topics) if earlier else ())}
+    ratings |= {topic: stars for topic, stars in rest.items() if topic not in covered}
+    ratings |= {t: None for t in [*ratings, *said.ratings] if reported.get(t, t) in said.ratings}
+    for topic, stars in said.ratings.items():
+        parts = [t for t in shown if reported.get(t) == topic and t not in said.ratings]
+        parts += [topic] if topic in shown else []
+        ratings |= dict.fromkeys(parts or [topic], stars)
+    whole = said.whole or bool(earlier and earlier.whole)
+    left = tuple(topic for topic in shown if topic not in ratings)
+    return Correction(said.review_id, said.text, ratings, whole, said.random, left)
+
+
+def text_digest(text: str) -> str:
+    """Stands for a text where the text itself must not be kept."""
+    return blake2b(text.encode(), digest_size=12).hexdigest()
 
 
 def stars_of(event: Rated) -> dict[str, int]:
@@ -116,6 +149,21 @@ def corrected(event: Rated, correction: Correction, topics: Sequence[Topic]) -> 
             ],
         },
     }
+
+
+class Corrector:
+    """Applies corrections to one model's events. Of two for a review, the last wins."""
+
+    def __init__(self, corrections: Iterable[Correction], topics: Sequence[Topic]) -> None:
+        self._corrections = {(c.review_id, c.text): c for c in corrections}
+        self._topics = topics
+
+    def __call__(self, event: Rated) -> Rated:
+        found = self._corrections and self._corrections.get((event["review_id"], event["text"]))
+        if not found or event["status"] == "deleted":
+            return event
+        sequence = with_correction(event["sequence"], 1)
+        return {**corrected(event, found, self._topics), "sequence": sequence}
 
 
 def uncorrected(event: Rated) -> Rated:

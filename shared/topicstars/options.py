@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 from topicstars.method import Effort, MethodName
 
 Seeds = Mapping[str, Sequence[str]]
 Progress = Callable[[str], None]
+
+USUAL_TO_CHECK: Final = 100
+MOST_TO_CHECK: Final = 2_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

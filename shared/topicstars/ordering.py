@@ -1,4 +1,4 @@
-"""Fixed-width strings that order the edits and the results of one review."""
+"""Strings of fixed-width numbers that order the edits and the results of one review."""
 
 import re
 from dataclasses import dataclass
@@ -34,6 +34,16 @@ def erasure_revision(arrival: Arrival) -> str:
 
 def sequence(revision: str, activation: int) -> str:
     return f"{revision}-{activation:08d}"
+
+
+def with_correction(sequence: str, number: int) -> str:
+    """Rank a result after its `number`-th correction or undoing, and below any later result."""
+    rated = "-".join(sequence.split("-")[:5])
+    return f"{rated}-{number:06d}" if number else rated
+
+
+def correction_in(sequence: str) -> int:
+    return int("".join(sequence.split("-")[5:6]) or 0)
 
 
 def revision_of(sequence: str) -> str:

@@ -17,6 +17,7 @@ _COMMANDS: Final = (
     "subscribe",
     "status",
     "models",
+    "corrections",
     "dead",
 )
 

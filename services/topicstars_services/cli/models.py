@@ -42,6 +42,16 @@ def history(as_json: bool) -> None:
 
 
 @models.command()
+@click.argument("versions", metavar="[VERSION]...", nargs=-1)
+@_JSON
+def accuracy(versions: tuple[str, ...], as_json: bool) -> None:
+    """Measure VERSIONs, or the latest few, on the checked reviews that were drawn by lot."""
+    from topicstars_services.cli import version_listing
+
+    version_listing.print_accuracy(versions, as_json)
+
+
+@models.command()
 @click.option("--force", is_flag=True, help="Train even if nothing is new.")
 def train(force: bool) -> None:
     """Train on the stored reviews now, and activate the result unless it is worse."""

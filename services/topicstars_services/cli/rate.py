@@ -27,6 +27,7 @@ _OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".parquet", ".jsonl.gz"
 @click.command()
 @click.option("--out", required=True, type=NEW_FILE, help="A .jsonl, .csv, .xlsx or .parquet file.")
 @click.option("--report", type=NEW_FILE, help="An HTML page of the results to write too.")
+@click.option("--to-check", type=NEW_FILE, help="An .xlsx or .csv sheet of reviews to check.")
 @setting("--model", type=EXISTING_FILE, help="Rate with this model, and do not train.")
 @recipe_options
 @setting("--jobs", type=click.IntRange(1), metavar="N", help="Processes; by default, one a core.")
@@ -36,6 +37,7 @@ def rate(
     recipe: Recipe,
     out: Path,
     report: Path | None,
+    to_check: Path | None,
     model: Path | None,
     jobs: int | None,
 ) -> None:
@@ -44,25 +46,35 @@ def rate(
     Without --model, it first trains on INPUT, and saves that model beside the output.
     """
     from topicstars.files.parallel import processes_for
+    from topicstars.files.write.sheet import check_sheet_name
     from topicstars.files.write.writers import check_capacity
     from topicstars_services.cli.progress import showing_steps
     from topicstars_services.cli.rating import rate_file
+    from topicstars_services.cli.sheets import print_accuracy, write_to_check
 
     if not out.name.lower().endswith(_OUTPUTS):
         raise click.ClickException(f"{out}: the name must end in .jsonl, .csv, .xlsx or .parquet")
+    if to_check:
+        check_sheet_name(to_check)
     given = _given_model(model, recipe)
     saved = None if given else out.with_name(out.name.removesuffix(".gz")).with_suffix(".model")
-    check_outputs(out, report, saved, inputs=(source.path, model, *recipe.files))
+    check_outputs(out, report, to_check, saved, inputs=(source.path, model, *recipe.files))
     # So that a stopped run clears its drafts away, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with read_input(source) as file, showing_steps() as steps:
         check_capacity(out, len(file), file.metadata_names)
-        used = given or recipe.train(file, steps.start)
-        summary = rate_file(file, used, out, report, jobs or processes_for(len(file)), steps)
+        corrections = recipe.corrections(file, given)
+        used = given or recipe.train(file, corrections, steps.start)
+        processes = jobs or processes_for(len(file))
+        summary = rate_file(file, used, corrections, out, report, processes, steps)
+        if to_check:
+            steps.start("Choosing reviews to check")
+            write_to_check(to_check, file, used, corrections)
     if saved:
         used.save(saved)
     summary.print()
-    click.echo(f"Wrote {', '.join(str(path) for path in (out, report, saved) if path)}")
+    print_accuracy(used, corrections)
+    click.echo(f"Wrote {', '.join(str(path) for path in (out, report, to_check, saved) if path)}")
 
 
 def _given_model(path: Path | None, recipe: Recipe) -> "Model | None":

@@ -1,6 +1,6 @@
 """The options that say what model to train, which `rate` and `train` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -14,10 +14,14 @@ from topicstars.options import Progress, Seeds, TrainingOptions
 from topicstars_services.cli.inputs import Command, with_parameters
 
 if TYPE_CHECKING:
+    from topicstars.corrections import Correction
     from topicstars.files.read.reader import ReviewFile
     from topicstars.model import Model
 
 EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
+ALL_CHECKED: Final = click.option(
+    "--all-checked", is_flag=True, help="Take every unmarked row of a sheet as checked."
+)
 
 _PAPER_ONLY: Final = ("vectors", "positive_seeds", "negative_seeds")
 
@@ -27,14 +31,37 @@ class Recipe:
     seeds: Seeds | None
     options: TrainingOptions
     themes: dict[str, list[str]]
+    sheets: tuple[Path, ...]
+    all_checked: bool
     files: list[Path]
     """All that the options name."""
 
-    def train(self, file: "ReviewFile", progress: Progress) -> "Model":
+    def corrections(self, file: "ReviewFile", model: "Model | None" = None) -> list["Correction"]:
+        """Read the sheets, under the topics of `model`, or else of the one to be trained."""
+        from topicstars.topic import given_topic
+        from topicstars_services.cli.sheets import read_corrections
+
+        topics = model.topics if model else [given_topic(t, ()) for t in self.seeds or ()]
+        discovers = not model and (self.options.discover or not self.seeds)
+        return read_corrections(
+            self.sheets, file, topics, all_checked=self.all_checked, more_topics=discovers
+        )
+
+    def train(
+        self, file: "ReviewFile", corrections: Sequence["Correction"], progress: Progress
+    ) -> "Model":
         from topicstars.training.fitting import MIN_REVIEWS, train
 
         reviews = file.latest_reviews()
-        model = train(reviews, self.seeds, options=self.options, progress=progress)
+        model = train(
+            reviews, self.seeds, options=self.options, corrections=corrections, progress=progress
+        )
+        rated = {topic for c in corrections for topic, stars in c.ratings.items() if stars}
+        if unknown := rated - model.names.keys():
+            raise click.ClickException(
+                f"the corrections rate {min(unknown)!r}, which training did not find: "
+                "name it in a topics file, or rate with the --model that the sheet was made by"
+            )
         if not self.seeds and model.training_size < MIN_REVIEWS:
             click.echo(
                 f"Warning: {model.training_size} reviews show only a few topics; give at least "
@@ -110,6 +137,15 @@ _OPTIONS: Final = (
         show_default=True,
         help="Speed against accuracy: the large network reads nothing, what is in doubt, or all.",
     ),
+    click.option(
+        "--corrections",
+        "sheets",
+        metavar="SHEET",
+        type=EXISTING_FILE,
+        multiple=True,
+        help="A sheet of corrected ratings, to learn from and to keep. Repeatable.",
+    ),
+    ALL_CHECKED,
     setting("--vectors", type=EXISTING_FILE, help="Paper method: a word2vec file."),
     *(
         setting(
@@ -127,7 +163,13 @@ def recipe_options(command: Command) -> Command:
     """Adds the options to a command, which gets them as one argument, `recipe`."""
 
     @wraps(command)
-    def with_recipe(topics: Path | None, themes: dict[str, list[str]], **given: Any) -> None:
+    def with_recipe(
+        topics: Path | None,
+        themes: dict[str, list[str]],
+        sheets: tuple[Path, ...],
+        all_checked: bool,
+        **given: Any,
+    ) -> None:
         from topicstars.seeds import load_seeds
 
         options = TrainingOptions(**{f.name: given.pop(f.name) for f in fields(TrainingOptions)})
@@ -137,8 +179,8 @@ def recipe_options(command: Command) -> Command:
             and any(map(was_typed, _PAPER_ONLY))
         ):
             raise click.ClickException("vectors and seed words need --method paper")
-        files = [path for path in (topics, *astuple(options)) if isinstance(path, Path)]
+        files = [path for path in (topics, *sheets, *astuple(options)) if isinstance(path, Path)]
         seeds = load_seeds(topics) if topics else None
-        command(recipe=Recipe(seeds, options, themes, files), **given)
+        command(recipe=Recipe(seeds, options, themes, sheets, all_checked, files), **given)
 
     return with_parameters(with_recipe, _OPTIONS)

@@ -19,11 +19,13 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
     from topicstars.files.parallel import processes_for, rate_batches
     from topicstars.training.sampling import sample_reviews
     from topicstars_services.cli.progress import showing_steps
+    from topicstars_services.cli.sheets import print_accuracy
     from topicstars_services.cli.summary import Summary
 
     check_outputs(out, inputs=(source.path, *recipe.files))
     with read_input(source) as file, showing_steps() as steps:
-        model = recipe.train(file, steps.start)
+        corrections = recipe.corrections(file)
+        model = recipe.train(file, corrections, steps.start)
         model.save(out)
         sample = sample_reviews(file.latest_reviews(), recipe.options.sample_size)
         steps.start("Rating the training sample", len(sample))
@@ -32,4 +34,5 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
             summary.add(events)
             steps.advance(len(events))
     summary.print()
+    print_accuracy(model, corrections)
     click.echo(f"Wrote model {model.version} to {out}")

@@ -1,6 +1,6 @@
-"""What `topicstars models list`, `show` and `history` print."""
+"""What `topicstars models list`, `show`, `history` and `accuracy` print."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 import click
@@ -23,12 +23,14 @@ from topicstars_services.store.registry import (
     topics_of,
 )
 from topicstars_services.store.runs import Runs
+from topicstars_services.versions.accuracy import USUAL_VERSIONS, Examiner
 from topicstars_services.versions.history import read_history
 
 _RUNS_TO_CHECK: Final = 5
 _WORDS_TO_SHOW: Final = 8
 _CHANGES_TO_SHOW: Final = 8
 _NO_VERSIONS: Final = "No versions yet. `topicstars status` says what is awaited."
+_UNMEASURED: Final = "Nothing to measure by yet: check some reviews on the dashboard's Check page."
 # Wide enough that nothing wraps when the output goes to a file or another program.
 _PIPED_WIDTH: Final = 400
 
@@ -68,8 +70,9 @@ async def print_versions(database: Database, as_json: bool) -> None:
 async def print_version(database: Database, name: str | None, as_json: bool) -> None:
     registry = Registry(database)
     version, active = await registry.describe(name), await registry.active()
+    found = (await Examiner(database).measure([version["_id"]]))[0].accuracy
     if as_json:
-        click.echo(to_json(_as_json(version, active)))
+        click.echo(to_json(_as_json(version, active) | {"accuracy": found}))
         return
     facts = {
         "version": version["_id"],
@@ -79,6 +82,7 @@ async def print_version(database: Database, name: str | None, as_json: bool) -> 
         "method": version["method"],
         "trained on": f"{version['training_size']:,} reviews",
         "quality": ", ".join(f"{key} {value:.3f}" for key, value in version["quality"].items()),
+        "accuracy": found and found.f1 and f"F1 {found.f1} on {found.reviews:,} checked reviews",
         "settings": ", ".join(f"{key} {value}" for key, value in version["settings"].items()),
     }
     click.echo("".join(f"{label:<12}{fact}\n" for label, fact in facts.items() if fact))
@@ -116,6 +120,25 @@ async def print_history(database: Database, as_json: bool) -> None:
 
 def _rated(topic: str, shown: Mapping[str, str]) -> str:
     return "no" if topic not in shown else "yes" if shown[topic] == topic else f"as {shown[topic]}"
+
+
+@connected
+async def print_accuracy(database: Database, names: Sequence[str], as_json: bool) -> None:
+    examiner = Examiner(database)
+    measured = await (examiner.measure(names) if names else examiner.latest(USUAL_VERSIONS))
+    if as_json:
+        click.echo(to_json(measured))
+        return
+    table = _table("version", "state", "reviews", "F1", "precision", "recall")
+    for entry in measured:
+        state = "active" if entry.active else ""
+        if found := entry.accuracy:
+            shares = (str(share or "") for share in (found.f1, found.precision, found.recall))
+            table.add_row(entry.version, state, f"{found.reviews:,}", *shares)
+        else:
+            table.add_row(entry.version, state, "", entry.fault)
+    is_unmeasured = all(entry.accuracy and not entry.accuracy.reviews for entry in measured)
+    _print(_UNMEASURED if is_unmeasured else table)
 
 
 def _state(version: Version, active: Active | None) -> str:

@@ -4,7 +4,7 @@ Users' strings are only ever values, never keys. An edit clears the rating of th
 """
 
 from datetime import datetime
-from typing import Final, NotRequired, cast
+from typing import Any, Final, NotRequired, cast
 
 from typing_extensions import TypedDict
 
@@ -12,6 +12,7 @@ from topicstars import exact_json
 from topicstars.events import (
     SCHEMA,
     Cleaned,
+    Original,
     Rated,
     RatedPassage,
     RatedSubtopic,
@@ -23,6 +24,7 @@ from topicstars.events import (
 )
 from topicstars.ordering import revision_of
 from topicstars.training.sampling import is_held_back, sample_rank
+from topicstars_services.store.notes import Note
 
 REVIEWS: Final = "reviews"
 FORMAT: Final = 1
@@ -62,6 +64,7 @@ class ReviewContent(TypedDict):
     # Absent from what earlier releases stored.
     subtopics: NotRequired[list[RatedSubtopic]]
     corrected: NotRequired[bool]
+    original: NotRequired[Original]
     passages: list[RatedPassage]
     # Null for a review that stays out of training.
     sample_rank: int | None
@@ -79,6 +82,10 @@ class ReviewDocument(ReviewContent):
     # The server's time of the last change. Writes in progress may show up a little out of order.
     changed_at: datetime
     stuck: NotRequired[Stuck]
+    correction: NotRequired[Note]
+    corrected_at: NotRequired[datetime]
+    # Present until Kafka has the correction, and subscribers' event for it.
+    unsent: NotRequired[bool]
 
 
 def content_of(event: Cleaned | Rated) -> ReviewContent:
@@ -86,7 +93,7 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
     if "review" in event:
         review = cast(Cleaned, event)["review"]
         return _unrated(review, event, review["revision"])
-    return {
+    content: ReviewContent = {
         **_unrated(event, event, revision_of(event["sequence"])),
         "sequence": event["sequence"],
         "rated": True,
@@ -97,6 +104,15 @@ def content_of(event: Cleaned | Rated) -> ReviewContent:
         "corrected": event.get("corrected", False),
         "passages": _whole(event["passages"]),
     }
+    if "original" in event:
+        content["original"] = event["original"]
+    return content
+
+
+def replacing_update(content: ReviewContent) -> dict[str, dict[str, Any]]:
+    """Give the update that puts newer content into a document."""
+    gone = {"stuck": ""} if "original" in content else {"stuck": "", "original": ""}
+    return {"$set": {**content}, "$currentDate": {"changed_at": True}, "$unset": gone}
 
 
 def read_review(document: ReviewContent, project: str) -> Review:
@@ -120,7 +136,7 @@ def read_rated(document: ReviewContent, project: str) -> Rated | None:
     if not document["rated"] or document["status"] is None:
         return None
     review = read_review(document, project)
-    return {
+    event: Rated = {
         "schema": SCHEMA,
         "project": review["project"],
         "review_id": review["review_id"],
@@ -141,6 +157,9 @@ def read_rated(document: ReviewContent, project: str) -> Rated | None:
         "corrected": document.get("corrected", False),
         "passages": _whole(document["passages"]),
     }
+    if "original" in document:
+        event["original"] = document["original"]
+    return event
 
 
 def _whole(passages: list[RatedPassage]) -> list[RatedPassage]:

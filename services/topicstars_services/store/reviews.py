@@ -9,6 +9,7 @@ from pymongo.errors import AutoReconnect, BulkWriteError
 
 from topicstars.events import Cleaned, Rated
 from topicstars_services.store.connection import Database, StoreUnavailable, server_time
+from topicstars_services.store.corrections import INDEXES, UNCORRECTED, Corrections
 from topicstars_services.store.document import (
     REVIEWS,
     TRAINABLE,
@@ -16,6 +17,7 @@ from topicstars_services.store.document import (
     UNREAD,
     ReviewContent,
     content_of,
+    replacing_update,
 )
 
 _DUPLICATE_KEY: Final = 11000
@@ -27,6 +29,7 @@ class ReviewStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._reviews = database[REVIEWS]
+        self._corrections = Corrections(database)
 
     async def create_indexes(self) -> None:
         await self._reviews.create_indexes(
@@ -36,6 +39,7 @@ class ReviewStore:
                 IndexModel(["rated", "_id"], partialFilterExpression=UNRATED),
                 IndexModel(["status", "model_version", "_id"], partialFilterExpression=UNREAD),
                 IndexModel(["held_back", "sample_rank"], partialFilterExpression=TRAINABLE),
+                *INDEXES,
             ]
         )
 
@@ -70,6 +74,8 @@ class ReviewStore:
         # that review in the same instant: so it gets a second try, as a plain update.
         missed = await self._insert(new) + await self._update(changed, upsert=True)
         await self._update(missed, upsert=False)
+        # Or else a person has corrected the review.
+        await self._corrections.write_over(missed)
 
     async def erased(self) -> AsyncIterator[list[str]]:
         """The ids of all erased reviews, in batches."""
@@ -91,8 +97,8 @@ class ReviewStore:
     async def _update(self, contents: list[ReviewContent], *, upsert: bool) -> list[ReviewContent]:
         updates = [
             UpdateOne(
-                {"_id": content["_id"], "sequence": {"$lt": content["sequence"]}},
-                {"$set": content, "$currentDate": {"changed_at": True}, "$unset": {"stuck": ""}},
+                {"_id": content["_id"], "sequence": {"$lt": content["sequence"]}, **UNCORRECTED},
+                replacing_update(content),
                 upsert=upsert,
                 # Spares the server a query plan for each.
                 hint="_id_",

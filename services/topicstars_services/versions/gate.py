@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from topicstars.corrections import Correction
 from topicstars.events import Review
 from topicstars.model import Model
+from topicstars.training.accuracy import contest
 from topicstars.training.quality import assess
 from topicstars_services.versions.settings import TrainerSettings
 
@@ -28,3 +30,19 @@ def compare(
         f"coherence {new.coherence:.3f} against {old.coherence:.3f} for the active version, and "
         f"{tagged}",
     )
+
+
+def compare_accuracy(
+    candidate: Model, active: Model, verdicts: Sequence[Correction], unlabelled: Comparison
+) -> Comparison:
+    """Add what people's verdicts say to a comparison made without them."""
+    if not verdicts:
+        return unlabelled
+    found = contest(candidate, active, verdicts)
+    detail = (
+        f"accuracy {found.new:.0%} against {found.old:.0%} for the active version, "
+        f"on {found.reviews:,} checked reviews"
+    )
+    if found.is_clearly_worse:
+        return Comparison(False, detail)
+    return Comparison(unlabelled.passed, f"{unlabelled.detail}; {detail}")

@@ -12,6 +12,7 @@ from topicstars_services.monitoring import metrics
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.corpus import Corpus
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.registry import HOLDS
 from topicstars_services.store.trainer_status import State, write_trainer_status
 from topicstars_services.versions.settings import TrainerSettings
@@ -59,7 +60,9 @@ class Schedule:
             await self._say("held", HOLDS[hold])
         elif (usable := await self._corpus.count_trainable(up_to=MIN_REVIEWS)) < MIN_REVIEWS:
             await self._say("waiting", _too_few(plan, usable))
-        elif plan.now < due_at and plan.corpus_size < due_size:
+        elif (
+            plan.now < due_at and plan.corpus_size < due_size and not await self._has_lessons(plan)
+        ):
             await self._say("idle", _idle(plan, due_at, due_size))
         elif time.monotonic() < self._retry_at:
             return
@@ -87,6 +90,12 @@ class Schedule:
         else:
             self._backoff = 0
             await self.train_if_due()
+
+    async def _has_lessons(self, plan: Plan) -> bool:
+        """Whether people have corrected enough reviews since the last look at them."""
+        since = plan.last["checked_at"] if plan.last else None
+        new = await Corrections(self._database).count(random=False, since=since)
+        return new >= self._settings.retrain_corrections
 
     async def _has_settled(self, since: float) -> bool:
         """The first reviews of a bulk load cover few items, and would give narrow topics."""

@@ -37,6 +37,9 @@ class TrainerSettings(Settings):
     retrain_hours: float = Field(
         24, gt=0, description="Retrain once in each period this long, counted from midnight UTC."
     )
+    retrain_corrections: int = Field(
+        25, ge=1, description="Retrain as soon as this many reviews have been newly corrected."
+    )
     settle_seconds: float = Field(
         10, ge=0, description="Training waits until no review has arrived for this long."
     )

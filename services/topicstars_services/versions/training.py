@@ -13,6 +13,7 @@ import orjson
 import structlog
 from pymongo.errors import ConnectionFailure
 
+from topicstars.corrections import Correction
 from topicstars.errors import TopicstarsError
 from topicstars.events import Review
 from topicstars.model import Model
@@ -21,13 +22,16 @@ from topicstars.training.fitting import train
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.lease import Lease
 from topicstars_services.store.registry import Active, Registry, Version
 from topicstars_services.store.runs import Outcome, Run, Runs
-from topicstars_services.versions.gate import Comparison, compare
+from topicstars_services.versions.accuracy import MOST_VERDICTS
+from topicstars_services.versions.gate import Comparison, compare, compare_accuracy
 from topicstars_services.versions.recipe import Recipe, choose_recipe, recipe_of
 from topicstars_services.versions.settings import TrainerSettings
 
+_MOST_CORRECTIONS: Final = 10_000
 _MOST_TO_COMPARE: Final = 2_000
 # On fewer, coherence is mostly noise, so a small corpus lends training reviews to the gate.
 _FEWEST_TO_COMPARE: Final = 300
@@ -76,6 +80,7 @@ class Training:
         self._corpus = Corpus(database)
         self._registry = Registry(database)
         self._runs = Runs(database)
+        self._corrections = Corrections(database)
 
     async def plan(self) -> Plan:
         active = await self._registry.upgrade_active()
@@ -92,14 +97,15 @@ class Training:
     async def run(self, plan: Plan, *, force: bool = False) -> Run | None:
         """Returns the recorded run, or None if there is nothing new. Raises Superseded."""
         reviews = await self._corpus.sample(self._settings.sample_size)
-        sample = _digest(reviews)
+        corrections = await self._corrections.latest(_MOST_CORRECTIONS, random=False)
+        sample = _digest(reviews, corrections)
         if plan.last and plan.last["sample"] == sample and not (force or plan.changes_recipe):
             await self._runs.record(
                 {**plan.last, "checked_at": plan.now, "corpus_size": plan.corpus_size}
             )
             return None
         try:
-            result = await self._train(plan, reviews)
+            result = await self._train(plan, reviews, corrections)
         except (Superseded, ConnectionFailure):
             raise
         except Exception as error:
@@ -137,7 +143,9 @@ class Training:
             raise Superseded
         return Result(outcome, candidate.version, detail)
 
-    async def _train(self, plan: Plan, reviews: Sequence[Review]) -> Result:
+    async def _train(
+        self, plan: Plan, reviews: Sequence[Review], corrections: Sequence[Correction]
+    ) -> Result:
         previous = await self._registry.load(plan.active["version"]) if plan.active else None
         candidate = await asyncio.to_thread(
             train,
@@ -145,11 +153,22 @@ class Training:
             plan.recipe.seeds,
             options=plan.recipe.options,
             previous=previous,
+            corrections=corrections,
             progress=self._progress,
         )
         return await self.offer(plan, candidate, previous)
 
     async def _compare(self, plan: Plan, candidate: Model, previous: Model | None) -> Comparison:
+        unlabelled = await self._compare_unlabelled(plan, candidate, previous)
+        # Another method or effort is the user's choice, even if it is less accurate.
+        if previous is None or plan.changes_recipe:
+            return unlabelled
+        verdicts = await self._corrections.latest(MOST_VERDICTS, random=True)
+        return await asyncio.to_thread(compare_accuracy, candidate, previous, verdicts, unlabelled)
+
+    async def _compare_unlabelled(
+        self, plan: Plan, candidate: Model, previous: Model | None
+    ) -> Comparison:
         if previous is None or not previous.training_size:
             return Comparison(True, "the first trained version")
         if plan.changes_recipe:
@@ -169,9 +188,11 @@ class Training:
         return "activated", comparison.detail
 
 
-def _digest(reviews: Sequence[Review]) -> str:
+def _digest(reviews: Sequence[Review], corrections: Sequence[Correction]) -> str:
     """Of the text, not the revision: an export that is published again is nothing new."""
     digest = sha256()
     for review in reviews:
         digest.update(orjson.dumps([review["review_id"], review["text"]]))
+    for said in corrections:
+        digest.update(orjson.dumps([said.text, sorted(said.ratings.items())]))
     return digest.hexdigest()

@@ -13,7 +13,8 @@ from starlette.exceptions import HTTPException
 
 from topicstars.errors import InvalidModel, TopicstarsError
 from topicstars_services.kafka.clients import KafkaUnavailable
-from topicstars_services.web import api, live, pages, topics_page
+from topicstars_services.store.corrections import TextChanged
+from topicstars_services.web import api, check_pages, corrections, live, pages, topics_page
 from topicstars_services.web.backends import Backends
 from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import MONGO_IS_DOWN
@@ -38,6 +39,8 @@ def create_app(backends: Backends) -> FastAPI:
     app.state.backends = backends
     pages.compile_templates()
     app.include_router(api.router, responses={"default": {"model": api.Problem}})
+    app.include_router(corrections.router, responses={"default": {"model": api.Problem}})
+    app.include_router(check_pages.router)
     app.include_router(pages.router)
     app.include_router(topics_page.router)
     app.include_router(live.router)
@@ -49,7 +52,7 @@ async def _explain(request: Request, error: Exception) -> Response:
     status, detail = _describe(error)
     fields = messages_by_field(error)
     response: Response
-    if request.url.path.startswith(("/api/", "/live/")):
+    if request.url.path.startswith(("/api/", "/live/", "/check/")):
         response = JSONResponse({"detail": detail, "fields": fields})
     else:
         response = pages.page("problem", status=status, detail=detail, fields=fields)
@@ -66,6 +69,8 @@ def _describe(error: Exception) -> tuple[HTTPStatus, str]:
         case RequestValidationError():
             name, message = next(iter(messages_by_field(error).items()))
             return status_of(error), f"{name}: {message}"
+        case TextChanged():
+            return HTTPStatus.CONFLICT, str(error)
         case ConnectionFailure():
             return HTTPStatus.SERVICE_UNAVAILABLE, MONGO_IS_DOWN
         case Unavailable() | KafkaUnavailable() | InvalidModel():

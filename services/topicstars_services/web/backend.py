@@ -11,21 +11,22 @@ from aiokafka import AIOKafkaProducer
 
 from topicstars.events import Rated
 from topicstars.intake import parse_review
-from topicstars.model import Model
 from topicstars.ordering import Arrival
 from topicstars.stages import run_all
 from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
 from topicstars_services.monitoring.health import Health
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.outdated import Outdated
 from topicstars_services.store.registry import Registry
 from topicstars_services.store.trainer_status import TrainerStatus, read_trainer_status
 from topicstars_services.stream.intake import publish_reviews
 from topicstars_services.stream.status import StreamStatus, read_status
+from topicstars_services.versions.accuracy import Examiner
 from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.checking import CheckQueue
 from topicstars_services.versions.restoring import lacking_restored
-from topicstars_services.web.errors import Unavailable
 from topicstars_services.web.mirror import Mirror
 from topicstars_services.web.topics import TopicEdit
 
@@ -50,11 +51,13 @@ class Backend:
         self.mirror = Mirror(database)
         self.registry = Registry(database)
         self.database = database
+        self.corrections = Corrections(database)
+        self.queue = CheckQueue(database)
+        self.examiner = Examiner(database)
         self._kafka = kafka
         self._resources = resources
         self._producer: AIOKafkaProducer | None = None
         self._connecting = asyncio.Lock()
-        self._model: Model | None = None
         self._rating = asyncio.Lock()
         self._status: asyncio.Task[StreamStatus] | None = None
         self._status_expires = 0.0
@@ -70,12 +73,9 @@ class Backend:
 
     async def try_review(self, text: str) -> Rated:
         review = parse_review({"review_id": "trial", "text": text}, Arrival())
-        if not (version := (await self.mirror.corpus()).catalogue.version):
-            raise Unavailable("No model is active yet, so nothing can be rated.")
+        model = await self.queue.active_model.get()
         async with self._rating:
-            if not self._model or self._model.stored_as != version:
-                self._model = await self.registry.load(version)
-            return (await asyncio.to_thread(run_all, [review], self._model))[0]
+            return (await asyncio.to_thread(run_all, [review], model))[0]
 
     async def edit_topics(self, edit: TopicEdit) -> Edited:
         active = await self.registry.edit(**edit.model_dump())

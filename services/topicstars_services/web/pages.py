@@ -58,11 +58,6 @@ async def reviews(
     return page("reviews", found=found, query=query, catalogue=corpus.catalogue)
 
 
-@router.get("/review")
-async def review(corpus: TheCorpus, review_id: Annotated[str, Query(alias="id")]) -> HTMLResponse:
-    return page("review", review=await api.review(corpus, review_id), catalogue=corpus.catalogue)
-
-
 @router.get("/docs")
 async def docs(request: Request) -> HTMLResponse:
     return page("docs", schema=request.app.openapi())

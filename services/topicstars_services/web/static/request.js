@@ -11,8 +11,7 @@ export function address(path) {
 export async function request(path, method = "GET", body = undefined) {
   const response = await fetch(address(path), {
     method,
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    ...(body instanceof Blob ? { body } : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }),
   }).catch(() => {
     throw new Error("The dashboard’s server does not answer.");
   });

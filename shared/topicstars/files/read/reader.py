@@ -127,16 +127,29 @@ class ReviewFile:
 @contextmanager
 def open_reviews(source: Source) -> Iterator[ReviewFile]:
     with _rereadable(source.path) as path:
-        try:
+        with _naming_faults(source):
             file = ReviewFile(open_table(path, source), source)
-        except UnreadableFile as error:
-            raise UnreadableFile(f"{source.name}: {error}") from None
-        except UnicodeError:
-            cause = f"some of it is not text in {source.encoding or 'the encoding of its start'}"
-            raise UnreadableFile(f"{source.name}: {cause}: {WRONG_ENCODING}") from None
-        except (EOFError, BadGzipFile, zlib.error):
-            raise UnreadableFile(f"{source.name}: the gzip file is damaged or cut short") from None
         yield file
+
+
+@contextmanager
+def reading_table(source: Source) -> Iterator[Table]:
+    """Open a table of any kind. What goes wrong in the block is UnreadableFile, with its name."""
+    with _rereadable(source.path) as path, _naming_faults(source):
+        yield open_table(path, source)
+
+
+@contextmanager
+def _naming_faults(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableFile as error:
+        raise UnreadableFile(f"{source.name}: {error}") from None
+    except UnicodeError:
+        cause = f"some of it is not text in {source.encoding or 'the encoding of its start'}"
+        raise UnreadableFile(f"{source.name}: {cause}: {WRONG_ENCODING}") from None
+    except (EOFError, BadGzipFile, zlib.error):
+        raise UnreadableFile(f"{source.name}: the gzip file is damaged or cut short") from None
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Alignment
 from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
@@ -29,7 +30,10 @@ def writing_workbook(file: IO[bytes], layout: Layout) -> Iterator[Callable[[Rate
         if event["created_at"]:
             moment = datetime.fromisoformat(event["created_at"]).replace(tzinfo=None)
             cells[layout.header.index("created_at")] = moment
-        sheet.append([_as_text(sheet, cell) if isinstance(cell, str) else cell for cell in cells])
+        cells = [_as_text(sheet, cell) if isinstance(cell, str) else cell for cell in cells]
+        if layout.wraps_text:
+            cells[layout.header.index("text")].alignment = Alignment(wrap_text=True)
+        sheet.append(cells)
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Ratings")
