@@ -63,7 +63,7 @@ def test_rated_events_of_every_status_fit_their_schema(sample_reviews, sample_mo
     rated = validator("reviews.rated")
     for event in events:
         rated.validate(orjson.loads(orjson.dumps(event)))
-        assert event.keys() == rated.schema["properties"].keys()
+        assert event.keys() == rated.schema["properties"].keys() - {"original"}
     assert {e["status"] for e in events} == set(rated.schema["properties"]["status"]["enum"])
 
 

@@ -35,7 +35,7 @@ def read_corrections(
     wanted = {review_id for sheet in sheets for review_id in sheet.review_ids}
     reviews = file.latest_reviews() if wanted else ()
     texts = {r["review_id"]: r["text"] for r in reviews if r["review_id"] in wanted}
-    latest = {}
+    latest: dict[str, Correction] = {}
     for sheet in sheets:
         corrections = sheet.corrections(texts)
         latest |= {correction.review_id: correction for correction in corrections}
