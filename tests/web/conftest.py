@@ -32,6 +32,7 @@ def site(new_deployment, tmp_path_factory, web_model):
         site.store(month("2025-01", 1, 60, version=version))
         site.store(month("2025-02", 0, 35, version=version))
         site.store(month("2025-02", 25, 25, item="attic", version=version))
+        site.wait_for_count(120)
         yield site
 
 

@@ -1,17 +1,24 @@
 """Rated events with chosen stars, so that the figures' tests do not depend on a model."""
 
-import asyncio
 from itertools import count
 
 from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.corpus import Corpus
+from topicstars.analytics.figures.profiles import overview
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.store import Store
 from topicstars.ordering import Arrival, edit_revision, erasure_revision, revision_of, sequence
+from topicstars.subtopic import Subtopic, as_shown
 from topicstars.topic import Topic
 from topicstars_services.store.document import content_of, read_review
-from topicstars_services.web.figures.corpus import Corpus
-from topicstars_services.web.figures.profiles import PeriodChoice, overview
-from topicstars_services.web.figures.table import Table
 
 TOPICS = tuple(Topic(name, name.capitalize()) for name in ("location", "cleanliness", "host"))
+SUBTOPICS = (
+    Subtopic("mould", "Mould in the shower", "complaint", "cleanliness"),
+    Subtopic("hair", "Hair on the sheets", "complaint", "cleanliness"),
+    Subtopic("kettle", "A kettle", "request"),
+    Subtopic("welcome", "Warm welcome", "praise", "host"),
+)
 HOSTILE = '<img src=x onerror="document.title=1">&"\'/../?#%'
 
 _offsets = count(1)
@@ -64,6 +71,17 @@ def rated(review_id=None, item="flat", day="2025-01-15", *, version="v1", says=N
     }
 
 
+def saying(event, *subtopics, sure=True):
+    """The event with one more passage for each of these subtopics."""
+    text, passages = event["text"], list(event["passages"])
+    shown = as_shown(SUBTOPICS, {topic.id: topic.id for topic in TOPICS})
+    for subtopic in subtopics:
+        start, text = len(text), f"{text}{shown[subtopic]['name']}. "
+        place = {"start": start, "end": len(text) - 1, "subtopics": [subtopic], "sure": sure}
+        passages.append({"topics": [], "sentiment": 0, "opinions": [], "request": False, **place})
+    return event | {"text": text, "passages": passages, "subtopics": [shown[s] for s in subtopics]}
+
+
 def erased(review_id):
     marker = sequence(erasure_revision(Arrival(offset=next(_offsets))), 0)
     blank = rated(review_id, item=None, day=None, version=None)
@@ -93,18 +111,16 @@ def month(name, complaints, total, topic="cleanliness", last_day=28, **fields):
     ]
 
 
-def corpus_of(events, topics=TOPICS, yardsticks=None):
-    table, latest = Table(), {}
-    for event in events:
-        if table.is_news(event["review_id"], event["sequence"]):
-            table.add(event)
-            latest[event["review_id"]] = event
-
-    async def fetch(review_ids):
-        return [latest[review_id] for review_id in review_ids]
-
-    return Corpus(table, Catalogue("v1", topics, yardsticks), fetch)
+def corpus_of(events, topics=TOPICS, yardsticks=None, subtopics=SUBTOPICS, store=None, **more):
+    """Holds each review's event with the highest sequence."""
+    latest = {event["review_id"]: event for event in sorted(events, key=lambda e: e["sequence"])}
+    store = store or Store()
+    store.use(Catalogue("v1", topics, yardsticks, subtopics, **more))
+    store.add(latest.values())
+    return Corpus(store, lambda review_ids: [latest[review_id] for review_id in review_ids])
 
 
-def overview_of(events, topics=TOPICS, yardsticks=None, **choice):
-    return asyncio.run(overview(corpus_of(events, topics, yardsticks), PeriodChoice(**choice)))
+def overview_of(events, topics=TOPICS, yardsticks=None, **question):
+    corpus = corpus_of(events, topics, yardsticks)
+    with corpus.store:
+        return corpus.answer(overview, Question(**question))

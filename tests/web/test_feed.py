@@ -1,6 +1,9 @@
 import asyncio
+from itertools import groupby
 
 from tests.web.events import erased, rated, rerated, unrated
+from topicstars.analytics.store import Store
+from topicstars_services.following.copying import Change, entry_for
 from topicstars_services.store.document import content_of
 from topicstars_services.web.feed import BACKLOG, MOST_FRESH, Feed
 
@@ -9,15 +12,19 @@ def news_of(events, *, known=()):
     """What a client hears of `events`, if the store had `known` before."""
 
     async def listen():
-        feed, sequences = (
-            Feed("default"),
-            {event["review_id"]: event["sequence"] for event in known},
-        )
+        feed, documents = Feed("default"), list(map(content_of, [*known, *events]))
         client = feed.listen()
         await anext(client)
-        for document in map(content_of, events):
-            feed.publish(document, sequences.get(document["_id"]))
-            sequences[document["_id"]] = document["sequence"]
+        with Store() as store:
+            store.add(known)
+            for _, batch in groupby(
+                documents[len(known) :], key=lambda d: (d["rated"], d["deleted"])
+            ):
+                documents = list(batch)
+                written = store.write(
+                    [entry_for(d, "default", store.catalogue, 1) for d in documents]
+                )
+                feed.publish(Change(d, written[d["_id"]].outcome) for d in documents)
         return await anext(client)
 
     return asyncio.run(listen())
@@ -31,7 +38,7 @@ def test_a_client_that_stops_reading_loses_only_its_own_oldest_news():
         quick, slow = feed.listen(), feed.listen()
         await anext(quick), await anext(slow)
         for event in events:
-            feed.publish(content_of(event), None)
+            feed.publish([Change(content_of(event), "new")])
             heard += (await anext(quick)).results.values()
         return heard, await anext(slow)
 

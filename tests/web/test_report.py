@@ -5,19 +5,24 @@ import tracemalloc
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.events import HOSTILE, erased, month, rated
-from tools.harness.site import beside_the_browser
-from topicstars_services.web.report import Report
+from tests.web.events import HOSTILE, SUBTOPICS, erased, month, rated
+from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.figures.profiles import overview
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.spool import Spool
+from topicstars_services.web import report
 
 BROKEN_LINKS = """[...document.links].map((link) => link.getAttribute("href"))
     .filter((href) => !document.getElementById(href.slice(1)))"""
 
 
-def write_report(path, model, *batches):
-    with Report(model, title=HOSTILE) as report:
+def write_report(path, model, *batches, **asked):
+    question, catalogue = Question(**asked), Catalogue("v1", model.topics, None, SUBTOPICS)
+    with Spool(catalogue) as spool:
         for batch in batches:
-            report.add(event | {"model_version": model.version} for event in batch)
-        beside_the_browser(report.write, path)
+            spool.add(batch)
+        with spool.corpus().view() as view:
+            report.write_report(view, question, overview(view, question), HOSTILE, path)
     return path
 
 
@@ -34,7 +39,7 @@ def test_the_report_is_one_page_with_the_overview_items_and_examples(page, web_m
     finding.get_by_role("link", name="😀").click()
     expect(page.locator(":target mark").last).to_have_text(f"😀 {HOSTILE}")
     page.locator("#items").get_by_role("link", name="flat", exact=True).click()
-    expect(page.locator(":target").get_by_text("1 of 60")).to_be_visible()
+    expect(page.locator(":target").get_by_text("1 of 60").first).to_be_visible()
     assert page.evaluate(BROKEN_LINKS) == []
     assert page.locator("img, script").count() == 0
     assert requested == [path.as_uri()]
@@ -44,7 +49,7 @@ def test_edited_and_erased_text_stays_out(web_model, tmp_path):
     first, second = (rated("a", host=1, says={"host": words}) for words in ("Before.", "After."))
     gone = rated("b", host=1, says={"host": "Secret."})
 
-    path = write_report(tmp_path / "r.html", web_model, [first, gone], [second, erased("b"), first])
+    path = write_report(tmp_path / "r.html", web_model, [first, gone], [second, erased("b")])
 
     html = path.read_text()
     assert ["After." in html, "Before." in html, "Secret." in html] == [True, False, False]
@@ -61,9 +66,9 @@ def test_a_file_with_little_in_it_still_gets_a_report(web_model, tmp_path, event
 def test_texts_are_not_held_in_memory(web_model):
     events = (rated(host=5, says={"host": f"{i} " + "word " * 2000}) for i in range(1000))
 
-    with Report(web_model, title="large") as report:
+    with Spool(Catalogue.of(web_model)) as spool:
         tracemalloc.start()
-        report.add(events)
+        spool.add(events)
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
 

@@ -2,8 +2,8 @@ from dataclasses import asdict, replace
 
 from tests.web.events import TOPICS
 from topicstars.topic import Topic, edit_topics
+from topicstars_services.following.catalogues import yardsticks
 from topicstars_services.versions.history import topic_changes
-from topicstars_services.web.versions import yardsticks
 
 
 def test_changes_between_versions_are_named():

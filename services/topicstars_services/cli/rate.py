@@ -9,6 +9,7 @@ import click
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.question import check_fields, question_options
 from topicstars_services.cli.recipe import (
     EXISTING_FILE,
     Recipe,
@@ -19,6 +20,7 @@ from topicstars_services.cli.recipe import (
 )
 
 if TYPE_CHECKING:
+    from topicstars.analytics.figures.sides import Question
     from topicstars.model import Model
 
 _OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".parquet", ".jsonl.gz", ".csv.gz")
@@ -32,9 +34,11 @@ _OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".parquet", ".jsonl.gz"
 @recipe_options
 @setting("--jobs", type=click.IntRange(1), metavar="N", help="Processes; by default, one a core.")
 @input_options
+@question_options
 def rate(
     source: Source,
     recipe: Recipe,
+    question: "Question",
     out: Path,
     report: Path | None,
     to_check: Path | None,
@@ -45,12 +49,16 @@ def rate(
 
     Without --model, it first trains on INPUT, and saves that model beside the output.
     """
+    from topicstars.analytics.catalogue import Catalogue
+    from topicstars.analytics.spool import Spool
     from topicstars.files.parallel import processes_for
     from topicstars.files.write.sheet import check_sheet_name
     from topicstars.files.write.writers import check_capacity
     from topicstars_services.cli.progress import showing_steps
     from topicstars_services.cli.rating import rate_file
     from topicstars_services.cli.sheets import print_accuracy, write_to_check
+    from topicstars_services.cli.summary import Summary
+    from topicstars_services.web.report import write_report
 
     if not out.name.lower().endswith(_OUTPUTS):
         raise click.ClickException(f"{out}: the name must end in .jsonl, .csv, .xlsx or .parquet")
@@ -63,15 +71,22 @@ def rate(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with read_input(source) as file, showing_steps() as steps:
         check_capacity(out, len(file), file.metadata_names)
+        check_fields(question, file.metadata_names)
         corrections = recipe.corrections(file, given)
         used = given or recipe.train(file, corrections, steps.start)
         processes = jobs or processes_for(len(file))
-        summary = rate_file(file, used, corrections, out, report, processes, steps)
+        with Spool(Catalogue.of(used)) as spool:
+            rate_file(file, used, corrections, out, spool, processes, steps)
+            if saved:
+                used.save(saved)
+            with spool.corpus().view() as view:
+                summary = Summary.of(view, used, question)
+                if report:
+                    steps.start("Writing the report")
+                    write_report(view, question, summary.figures, file.name, report)
         if to_check:
             steps.start("Choosing reviews to check")
             write_to_check(to_check, file, used, corrections)
-    if saved:
-        used.save(saved)
     summary.print()
     print_accuracy(used, corrections)
     click.echo(f"Wrote {', '.join(str(path) for path in (out, report, to_check, saved) if path)}")

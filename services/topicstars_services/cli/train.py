@@ -16,6 +16,9 @@ from topicstars_services.cli.recipe import Recipe, recipe_options
 @input_options
 def train(source: Source, recipe: Recipe, out: Path) -> None:
     """Train a model on the reviews in INPUT, a file or - for standard input."""
+    from topicstars.analytics.catalogue import Catalogue
+    from topicstars.analytics.figures.sides import Question
+    from topicstars.analytics.spool import Spool
     from topicstars.files.parallel import processes_for, rate_batches
     from topicstars.training.sampling import sample_reviews
     from topicstars_services.cli.progress import showing_steps
@@ -29,10 +32,11 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
         model.save(out)
         sample = sample_reviews(file.latest_reviews(), recipe.options.sample_size)
         steps.start("Rating the training sample", len(sample))
-        summary = Summary(model)
-        for events in rate_batches(sample, model, processes_for(len(sample))):
-            summary.add(events)
-            steps.advance(len(events))
+        with Spool(Catalogue.of(model)) as spool:
+            for events in rate_batches(sample, model, processes_for(len(sample))):
+                spool.add(events)
+                steps.advance(len(events))
+            summary = spool.corpus().answer(Summary.of, model, Question())
     summary.print()
     print_accuracy(model, corrections)
     click.echo(f"Wrote model {model.version} to {out}")

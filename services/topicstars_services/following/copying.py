@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple
 
+from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.entries import Entry, digest, entry_of
 from topicstars.analytics.schema import State
 from topicstars.analytics.store import Store
 from topicstars.analytics.writing import Outcome
 from topicstars_services.store.connection import Database
-from topicstars_services.store.document import REVIEWS, ReviewDocument, read_rated
+from topicstars_services.store.document import REVIEWS, ReviewContent, ReviewDocument, read_rated
 
 _READ_AT_ONCE: Final = 250
 _WRITTEN_AT_ONCE: Final = 5_000
@@ -96,10 +97,14 @@ class Copier:
         return sorted(changes, key=lambda change: change.document["changed_at"])
 
     def _entry(self, document: ReviewDocument) -> Entry:
-        if event := read_rated(document, self._project):
-            return entry_of(event, self._store.catalogue, _stamp(document))
-        state = State.ERASED if document["deleted"] else State.WAITING
-        return Entry(document["_id"], _stamp(document), state, digest(document["revision"]))
+        return entry_for(document, self._project, self._store.catalogue, _stamp(document))
+
+
+def entry_for(document: ReviewContent, project: str, catalogue: Catalogue, stamp: int) -> Entry:
+    if event := read_rated(document, project):
+        return entry_of(event, catalogue, stamp)
+    state = State.ERASED if document["deleted"] else State.WAITING
+    return Entry(document["_id"], stamp, state, digest(document["revision"]))
 
 
 def _stamp(document: Mapping[str, Any]) -> int:

@@ -12,7 +12,19 @@ from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from topicstars import exact_json
-from topicstars.errors import InvalidReview
+from topicstars.analytics.figures import profiles
+from topicstars.analytics.figures.profiles import ItemProfile, Overview
+from topicstars.analytics.figures.ranking import ItemList, ItemQuery, list_items
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.filters import Filter
+from topicstars.analytics.listing import (
+    ReviewFilter,
+    ReviewList,
+    ReviewQuery,
+    all_matching,
+    list_reviews,
+)
+from topicstars.errors import InvalidReview, NotFound, Refusal
 from topicstars.events import Rated
 from topicstars.intake import MAX_TEXT_CHARACTERS, RawReview, decode_review
 from topicstars.ordering import Arrival
@@ -21,18 +33,7 @@ from topicstars_services.stream.status import StreamStatus
 from topicstars_services.versions.history import VersionEntry, history, read_history
 from topicstars_services.web.backend import Edited
 from topicstars_services.web.dependencies import TheBackend, TheCorpus
-from topicstars_services.web.errors import NotFound, Refusal
 from topicstars_services.web.export import csv_chunks
-from topicstars_services.web.figures import profiles
-from topicstars_services.web.figures.profiles import ItemProfile, Overview, PeriodChoice
-from topicstars_services.web.figures.ranking import ItemList, ItemQuery, list_items
-from topicstars_services.web.search import (
-    ReviewFilter,
-    ReviewList,
-    ReviewQuery,
-    list_reviews,
-    matching,
-)
 from topicstars_services.web.topics import TopicEdit, TopicEntry, list_topics
 
 MOST_REVIEWS_A_POST: Final = 1000
@@ -51,7 +52,7 @@ _POSTED_REVIEWS: Final = {
 router = APIRouter(prefix="/api")
 
 
-class ItemChoice(PeriodChoice):
+class ItemQuestion(Question):
     id: str = Field(description="The item's id.")
 
 
@@ -73,38 +74,34 @@ class Problem:
 
 
 @router.get("/overview")
-async def overview(corpus: TheCorpus, choice: Annotated[PeriodChoice, Query()]) -> Overview:
-    """What got worse or better, each topic's stars, the trend, and the best and worst items."""
-    return await profiles.overview(corpus, choice)
+async def overview(corpus: TheCorpus, question: Annotated[Question, Query()]) -> Overview:
+    """The top complaints and requests, what changed, each topic's figures, and the best items."""
+    return await corpus.ask(profiles.overview, question)
 
 
 @router.get("/items")
 async def items(corpus: TheCorpus, query: Annotated[ItemQuery, Query()]) -> ItemList:
     """Items, ranked by any topic. Those with under three mentions come last, with no stars."""
-    return list_items(corpus, query)
+    return await corpus.ask(list_items, query)
 
 
 @router.get("/item")
-async def item(corpus: TheCorpus, choice: Annotated[ItemChoice, Query()]) -> ItemProfile:
-    """One item's stars per topic beside the average of all items, with praise and complaints."""
-    return await profiles.item_profile(corpus, choice.id, choice)
+async def item(corpus: TheCorpus, question: Annotated[ItemQuestion, Query()]) -> ItemProfile:
+    """What reviewers say of one item, and its stars per topic beside the average of all items."""
+    return await corpus.ask(profiles.item_profile, question.id, question)
 
 
 @router.get("/reviews")
-async def reviews(
-    backend: TheBackend, corpus: TheCorpus, query: Annotated[ReviewQuery, Query()]
-) -> ReviewList:
+async def reviews(corpus: TheCorpus, query: Annotated[ReviewQuery, Query()]) -> ReviewList:
     """Rated reviews that pass every filter given, newest first."""
-    return await list_reviews(corpus, backend.mirror.words, query)
+    return await corpus.ask(list_reviews, query)
 
 
 @router.get("/reviews.csv", response_class=StreamingResponse)
-async def export(
-    backend: TheBackend, corpus: TheCorpus, wanted: Annotated[ReviewFilter, Query()]
-) -> StreamingResponse:
+async def export(corpus: TheCorpus, wanted: Annotated[ReviewFilter, Query()]) -> StreamingResponse:
     """All the reviews that pass the filters, as CSV: a row a review, and a column a topic."""
     return StreamingResponse(
-        csv_chunks(corpus, matching(corpus, backend.mirror.words, wanted)),
+        csv_chunks(corpus, await corpus.ask(all_matching, wanted)),
         media_type="text/csv",
         headers={"Content-Disposition": 'attachment; filename="reviews.csv"'},
     )
@@ -140,9 +137,9 @@ async def try_review(backend: TheBackend, trial: Trial) -> Rated:
 
 
 @router.get("/topics")
-async def topics(corpus: TheCorpus) -> list[TopicEntry]:
+async def topics(corpus: TheCorpus, wanted: Annotated[Filter, Query()]) -> list[TopicEntry]:
     """The active model's topics, with their top words and example passages."""
-    return await list_topics(corpus)
+    return await corpus.ask(list_topics, wanted)
 
 
 @router.patch("/topics")
@@ -183,12 +180,12 @@ async def live(backend: TheBackend) -> EventSourceResponse:
     """
 
     async def events() -> AsyncIterator[ServerSentEvent]:
-        async for news in backend.mirror.feed.listen():
+        async for news in backend.feed.listen():
             if not news.results:
                 yield ServerSentEvent(comment="listening")
             if news.missed:
                 yield ServerSentEvent(news.missed, event="missed")
-            for event in map(backend.mirror.catalogue.present, news.results.values()):
+            for event in map(backend.follower.catalogue.present, news.results.values()):
                 yield ServerSentEvent(exact_json.dumps(event).decode(), event="rated")
 
     return EventSourceResponse(events(), send_timeout=STALLED_CLIENT_SECONDS)

@@ -11,13 +11,12 @@ from fastapi.staticfiles import StaticFiles
 from pymongo.errors import ConnectionFailure
 from starlette.exceptions import HTTPException
 
-from topicstars.errors import InvalidModel, TopicstarsError
+from topicstars.errors import InvalidModel, TopicstarsError, Unavailable
+from topicstars_services.following.follower import MONGO_IS_DOWN
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.store.corrections import TextChanged
 from topicstars_services.web import api, check_pages, corrections, live, pages, topics_page
 from topicstars_services.web.backends import Backends
-from topicstars_services.web.errors import Unavailable
-from topicstars_services.web.mirror import MONGO_IS_DOWN
 from topicstars_services.web.mistakes import messages_by_field, status_of
 
 MAX_BODY_BYTES: Final = 4_000_000

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Final, TypeVar
 
 from aiokafka import AIOKafkaProducer
@@ -13,6 +14,7 @@ from topicstars.events import Rated
 from topicstars.intake import parse_review
 from topicstars.ordering import Arrival
 from topicstars.stages import run_all
+from topicstars_services.following.follower import Follower
 from topicstars_services.kafka.clients import KafkaUnavailable, open_producer
 from topicstars_services.monitoring.health import Health
 from topicstars_services.settings import KafkaSettings
@@ -27,7 +29,7 @@ from topicstars_services.versions.accuracy import Examiner
 from topicstars_services.versions.announcing import announce_active
 from topicstars_services.versions.checking import CheckQueue
 from topicstars_services.versions.restoring import lacking_restored
-from topicstars_services.web.mirror import Mirror
+from topicstars_services.web.feed import Feed
 from topicstars_services.web.topics import TopicEdit
 
 _KAFKA_SECONDS: Final = 10
@@ -47,8 +49,12 @@ class Edited:
 class Backend:
     """Connects to Kafka only when a request needs it. `resources` closes the connection."""
 
-    def __init__(self, database: Database, kafka: KafkaSettings, resources: AsyncExitStack) -> None:
-        self.mirror = Mirror(database)
+    def __init__(
+        self, database: Database, kafka: KafkaSettings, cache: Path, resources: AsyncExitStack
+    ) -> None:
+        self.follower = Follower(database, cache, "web", searchable=True)
+        self.feed = Feed(database.project)
+        self.follower.listeners.append(self.feed.publish)
         self.registry = Registry(database)
         self.database = database
         self.corrections = Corrections(database)
@@ -64,7 +70,7 @@ class Backend:
 
     async def follow(self, health: Health) -> None:
         """Keeps up with MongoDB until it is cancelled."""
-        await self.mirror.follow(health)
+        await self.follower.follow(health)
 
     async def publish(self, reviews: Sequence[Mapping[str, Any]]) -> None:
         """Returns only once Kafka has them all."""
@@ -79,7 +85,7 @@ class Backend:
 
     async def edit_topics(self, edit: TopicEdit) -> Edited:
         active = await self.registry.edit(**edit.model_dump())
-        await self.mirror.read_catalogue()
+        await self.follower.read_catalogue()
         try:
             await _in_time(announce_active(self.registry, self._kafka))
         except KafkaUnavailable:

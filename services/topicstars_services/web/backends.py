@@ -2,8 +2,10 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import Final
 
+from topicstars.errors import NotFound, Unavailable
 from topicstars.events import DEFAULT_PROJECT
 from topicstars.project import InvalidProject
 from topicstars_services.monitoring.health import Health
@@ -11,14 +13,13 @@ from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
 from topicstars_services.store.projects import Projects, for_each_project
 from topicstars_services.web.backend import Backend
-from topicstars_services.web.errors import NotFound, Unavailable
 
 _OPENING_SECONDS: Final = 5
 
 
 class Backends:
-    def __init__(self, database: Database, kafka: KafkaSettings) -> None:
-        self._database, self._kafka = database, kafka
+    def __init__(self, database: Database, kafka: KafkaSettings, cache: Path) -> None:
+        self._database, self._kafka, self._cache = database, kafka, cache
         self._open: dict[str, Backend] = {}
         self._opened = asyncio.Condition()
 
@@ -46,7 +47,7 @@ class Backends:
 
         async def serve(database: Database) -> None:
             async with AsyncExitStack() as resources:
-                backend = Backend(database, self._kafka, resources)
+                backend = Backend(database, self._kafka, self._cache, resources)
                 async with self._opened:
                     self._open[database.label] = backend
                     self._opened.notify_all()

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from topicstars.analytics.corpus import Corpus
 from topicstars_services.web.backend import Backend
 from topicstars_services.web.backends import Backends
-from topicstars_services.web.figures.corpus import Corpus
 from topicstars_services.web.visit import VISIT
 
 
@@ -19,7 +19,7 @@ TheBackend = Annotated[Backend, Depends(backend_of)]
 
 
 async def _corpus(backend: TheBackend) -> Corpus:
-    return await backend.mirror.corpus()
+    return await backend.follower.corpus()
 
 
 TheCorpus = Annotated[Corpus, Depends(_corpus)]

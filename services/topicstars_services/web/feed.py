@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
 from topicstars.events import Rated
-from topicstars.ordering import revision_of
-from topicstars_services.store.document import ReviewContent, read_rated
+from topicstars_services.following.copying import Change
+from topicstars_services.store.document import read_rated
 
 BACKLOG: Final = 1000
 MOST_FRESH: Final = 20
@@ -28,19 +28,16 @@ class News:
     # The reviews whose earlier text was edited or erased. None if they are too many to list.
     withdrawn: set[str] | None = field(default_factory=set)
 
-    def add(self, document: ReviewContent, event: Rated | None, previous: str | None) -> None:
-        review_id, is_erased = document["_id"], document["deleted"]
-        is_same_text = previous is not None and revision_of(previous) == document["revision"]
-        if previous is None:
+    def add(self, change: Change, event: Rated | None) -> None:
+        review_id, is_erased = change.document["_id"], change.document["deleted"]
+        if change.outcome == "new":
             self.arrived += not is_erased
-        elif not is_same_text:
+        elif change.outcome == "edited":
             self._withdraw(review_id)
         if not event:
             return
         self.missed += _append(self.results, event, BACKLOG)
-        # Until it is rated, a review's sequence is its bare revision.
-        is_first = not is_same_text or previous == document["revision"]
-        if not is_erased and (is_first or review_id in self.fresh):
+        if not is_erased and (change.outcome != "rerated" or review_id in self.fresh):
             _append(self.fresh, event, MOST_FRESH)
 
     def _withdraw(self, review_id: str) -> None:
@@ -63,12 +60,12 @@ class Feed:
         self._project = project
         self._clients: set[_Client] = set()
 
-    def publish(self, document: ReviewContent, previous: str | None) -> None:
-        """Tell of a changed review. `previous` is the sequence it had, or None if it is new."""
-        event = read_rated(document, self._project) if self._clients else None
-        for client in self._clients:
-            client.news.add(document, event, previous)
-            client.has_news.set()
+    def publish(self, changes: Iterable[Change]) -> None:
+        for change in changes if self._clients else ():
+            event = read_rated(change.document, self._project)
+            for client in self._clients:
+                client.news.add(change, event)
+                client.has_news.set()
 
     async def listen(self) -> AsyncIterator[News]:
         """The first news is empty: it says that nothing from now on will pass unnoticed."""

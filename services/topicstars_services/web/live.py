@@ -47,7 +47,7 @@ async def cards(backend: TheBackend) -> EventSourceResponse:
     """Send the newest cards once a second, with the ids of those to take down, or null for all."""
 
     async def messages() -> AsyncIterator[ServerSentEvent]:
-        async for news in backend.mirror.feed.listen():
+        async for news in backend.feed.listen():
             newest_first = _cards(backend, reversed(news.fresh.values()), linked=True)
             message = {
                 "arrived": news.arrived,
@@ -61,6 +61,6 @@ async def cards(backend: TheBackend) -> EventSourceResponse:
 
 
 def _cards(backend: Backend, events: Iterable[Rated], *, linked: bool) -> HTMLResponse:
-    catalogue = backend.mirror.catalogue
+    catalogue = backend.follower.catalogue
     presented = map(catalogue.present, events)
     return page("live-cards", reviews=presented, catalogue=catalogue, linked=linked)

@@ -12,8 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 
-from topicstars.errors import EditConflict, TopicstarsError
-from topicstars_services.web.errors import NotFound
+from topicstars.errors import EditConflict, NotFound, TopicstarsError
 
 # By the start of pydantic's name for the error.
 _ADVICE: Final = {

@@ -1,113 +1,97 @@
 """One self-contained page about a file's ratings, from the dashboard's figures and templates."""
 
-import asyncio
-import os
-from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Final, Self
+from typing import Any, Final
 
-import orjson
-
-from topicstars import exact_json
-from topicstars.analytics.catalogue import OVERALL, Catalogue
+from topicstars.analytics.catalogue import OVERALL
+from topicstars.analytics.corpus import View
+from topicstars.analytics.figures.profiles import Overview, item_profile
+from topicstars.analytics.figures.quotes import Said, typical
+from topicstars.analytics.figures.ranking import ItemQuery, list_items
+from topicstars.analytics.figures.selection import Selection
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.filters import Filter
+from topicstars.analytics.forms import MOST_PER_PAGE
+from topicstars.analytics.listing import ReviewList, ReviewQuery, list_reviews
 from topicstars.atomic import replacing
 from topicstars.events import Rated
-from topicstars.model import Model
-from topicstars_services.web.figures.corpus import Corpus
-from topicstars_services.web.figures.profiles import Overview, PeriodChoice, item_profile, overview
-from topicstars_services.web.figures.quotes import typical_praise
-from topicstars_services.web.figures.ranking import ItemQuery, list_items
-from topicstars_services.web.figures.table import Table
-from topicstars_services.web.forms import MOST_PER_PAGE
-from topicstars_services.web.rendering import Links, templates
+from topicstars_services.web.rendering import Links, keeping, templates
 
 _PROFILED_ITEMS: Final = 10
 _PRAISING_EXAMPLES: Final = 5
+_REVIEWS_A_LIST: Final = 5
+_REVIEWS_AN_ITEMS_LIST: Final = 2
 
 
-class Report:
-    """Use it in a `with` block. Events wait in a temporary file, and only numbers in memory."""
-
-    def __init__(self, model: Model, title: str) -> None:
-        self._title = title
-        self._table = Table()
-        self._corpus = Corpus(self._table, Catalogue(model.version, model.topics), self._fetch)
-        self._offsets = array("q")
-
-    def __enter__(self) -> Self:
-        self._spool = TemporaryFile()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._spool.close()
-
-    def add(self, events: Iterable[Rated]) -> None:
-        offset = self._spool.seek(0, os.SEEK_END)
-        for event in events:
-            if self._table.is_news(event["review_id"], event["sequence"]):
-                row = self._table.add(event)
-                self._offsets[row : row + 1] = array("q", [offset])
-                options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-                offset += self._spool.write(exact_json.dumps(event, option=options))
-
-    def write(self, path: Path) -> None:
-        page = asyncio.run(self._render())
-        with replacing(path) as draft:
-            draft.write_text(page, encoding="utf-8")
-
-    async def _render(self) -> str:
-        corpus = self._corpus
-        figures = await overview(corpus, PeriodChoice())
-        items = list_items(corpus, ItemQuery(order="most_reviewed", per_page=MOST_PER_PAGE))
-        item_ids = [row.ranked.item_id for row in items.items[:_PROFILED_ITEMS]]
-        review_ids = await _examples(corpus, figures)
-        template = templates(_Anchors(item_ids, review_ids)).get_template("report.html")
-        return template.render(
-            title=self._title,
-            stylesheet=(files(__package__) / "static" / "style.css").read_text(encoding="utf-8"),
-            catalogue=corpus.catalogue,
-            overview=figures,
-            items=items,
-            profiles=[await item_profile(corpus, item, PeriodChoice()) for item in item_ids],
-            examples=await corpus.read(review_ids),
-        )
-
-    async def _fetch(self, review_ids: Sequence[str]) -> list[Rated]:
-        events = []
-        for row in map(self._table.reviews.find, review_ids):
-            if row is not None:
-                self._spool.seek(self._offsets[row])
-                events.append(exact_json.loads(self._spool.readline()))
-        return events
+def write_report(view: View, question: Question, figures: Overview, title: str, path: Path) -> None:
+    """`figures` is the overview that answers `question`."""
+    within = question.parameters(Filter)
+    items = list_items(view, ItemQuery(order="most_reviewed", per_page=MOST_PER_PAGE, **within))
+    worst = [each for rank in figures.rankings if rank.subject is OVERALL for each in rank.worst]
+    most_reviewed = [row.ranked for row in items.items[:_PROFILED_ITEMS]]
+    item_ids = list(dict.fromkeys(item.item_id for item in worst + most_reviewed))
+    anchors = _Anchors(view, within, item_ids)
+    praise = Said(OVERALL, 1)
+    context = {
+        "title": title,
+        "stylesheet": (files(__package__) / "static" / "style.css").read_text(encoding="utf-8"),
+        "catalogue": view.catalogue,
+        "overview": figures,
+        "items": items,
+        "worst": [item.item_id for item in worst],
+        "profiles": [item_profile(view, item, Question(**within)) for item in item_ids],
+        "praise": typical(Selection(view, question), [praise], _PRAISING_EXAMPLES)[praise],
+    }
+    with keeping(question):
+        page = templates(anchors).get_template("report.html").render(context)
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Anchors(Links):
-    """Links only to what the page holds."""
+    """Links only to what the page holds. Its last sections hold whatever was linked to by then."""
 
+    view: View
+    within: dict[str, Any]
     items: list[str]
-    reviews: list[str]
+    quoted: dict[str, int] = field(default_factory=dict)
+    wanted: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    is_quoting: bool = True
 
     def item(self, item_id: str) -> str | None:
         return f"#item-{self.items.index(item_id)}" if item_id in self.items else None
 
     def review(self, review_id: str) -> str | None:
-        return f"#review-{self.reviews.index(review_id)}" if review_id in self.reviews else None
+        if self.is_quoting:
+            self.quoted.setdefault(review_id, len(self.quoted))
+        return f"#review-{self.quoted[review_id]}" if review_id in self.quoted else None
 
-    def listing(self, path: str, **query: object) -> None:
+    def listing(self, path: str, /, **query: object) -> None:
         return None
 
+    def reviews(self, parameters: dict[str, Any], label: str | None = None) -> str | None:
+        if not label:
+            return None
+        known = [each for _, each in self.wanted]
+        if parameters not in known:
+            self.wanted.append((label, parameters))
+        return f"#evidence-{[*known, parameters].index(parameters)}"
 
-async def _examples(corpus: Corpus, figures: Overview) -> list[str]:
-    """The reviews behind the overview's quotes, and some praise to set beside them."""
-    changes = figures.comparison.changes if figures.comparison else []
-    clear = [change for change in changes if change.verdict in ("worse", "better")]
-    quotes = [quote for change in clear for quote in change.quotes]
-    quotes += [quote for change in changes for quote in change.quotes[:1]]
-    quotes += [quote for each in (figures.overall, *figures.topics) for quote in each.complaints]
-    praise = await typical_praise(corpus, corpus.mentions(OVERALL), _PRAISING_EXAMPLES)
-    return list(dict.fromkeys(quote.review_id for quote in quotes + praise))
+    def stop_quoting(self) -> str:
+        """Items' quotes link only to reviews that are there already, to keep the page small."""
+        self.is_quoting = False
+        return ""
+
+    def evidence(self) -> Iterator[tuple[str, str | None, ReviewList]]:
+        for label, parameters in self.wanted:
+            item = parameters.get("item")
+            count = _REVIEWS_A_LIST if item == self.within.get("item") else _REVIEWS_AN_ITEMS_LIST
+            yield label, item, list_reviews(self.view, ReviewQuery(per_page=count, **parameters))
+
+    def examples(self) -> Iterator[tuple[int, Rated]]:
+        for event in self.view.read(list(self.quoted)):
+            yield self.quoted[event["review_id"]], event

@@ -14,9 +14,8 @@ import uvloop
 
 from topicstars_services.environment import Environment
 from topicstars_services.monitoring.health import Health, start_monitoring
-from topicstars_services.settings import InvalidSettings, KafkaSettings
+from topicstars_services.settings import InvalidSettings
 from topicstars_services.store.connection import connect
-from topicstars_services.store.settings import MongoSettings
 from topicstars_services.web.app import create_app
 from topicstars_services.web.backends import Backends
 from topicstars_services.web.guard import Guard
@@ -29,10 +28,9 @@ log = structlog.get_logger()
 
 
 def serve(web: WebSettings, environment: Environment) -> None:
-    kafka, mongo = environment.kafka, environment.mongo
     with _listen(web) as listener:
         uvloop.run(
-            _serve(listener, web, kafka, mongo, start_monitoring("web", environment.monitoring))
+            _serve(listener, web, environment, start_monitoring("web", environment.monitoring))
         )
 
 
@@ -48,14 +46,10 @@ def _listen(web: WebSettings) -> socket.socket:
 
 
 async def _serve(
-    listener: socket.socket,
-    web: WebSettings,
-    kafka: KafkaSettings,
-    mongo: MongoSettings,
-    health: Health,
+    listener: socket.socket, web: WebSettings, environment: Environment, health: Health
 ) -> None:
-    async with connect(mongo) as database:
-        backends = Backends(database, kafka)
+    async with connect(environment.mongo) as database:
+        backends = Backends(database, environment.kafka, environment.stage.model_cache)
         token = web.web_token.get_secret_value() if web.web_token else None
         config = uvicorn.Config(
             Guard(create_app(backends), token, backends),
@@ -72,7 +66,7 @@ async def _serve(
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
         following = asyncio.create_task(backends.follow(health))
-        # If the mirror fails, the service ends with its error rather than show stale figures.
+        # If a follower fails, the service ends with its error rather than show stale figures.
         following.add_done_callback(lambda _: setattr(server, "should_exit", True))
         log.info("serving the dashboard", url=web.url)
         await server.serve([listener])

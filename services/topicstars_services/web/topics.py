@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from topicstars.analytics.corpus import View
+from topicstars.analytics.figures.profiles import Opinion, opinions
+from topicstars.analytics.figures.selection import Selection
+from topicstars.analytics.filters import Filter
 from topicstars.topic import Topic
-from topicstars_services.web.figures.corpus import Corpus
-from topicstars_services.web.figures.profiles import Opinion, opinion
 
 
 class TopicEdit(BaseModel):
@@ -35,8 +37,6 @@ class TopicEntry:
     opinion: Opinion | None
 
 
-async def list_topics(corpus: Corpus) -> list[TopicEntry]:
-    opinions = {
-        mentions.subject.id: await opinion(corpus, mentions) for mentions in corpus.topic_mentions()
-    }
-    return [TopicEntry(topic, opinions.get(topic.id)) for topic in corpus.catalogue.topics]
+def list_topics(view: View, wanted: Filter) -> list[TopicEntry]:
+    found = opinions(Selection(view, wanted), view.catalogue.subjects.values())
+    return [TopicEntry(topic, found.get(topic.id)) for topic in view.catalogue.topics]

@@ -8,9 +8,11 @@ from functools import cached_property
 from threading import Lock
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
+import pyarrow as pa
+
 from topicstars.analytics.catalogue import Catalogue, Subject
 from topicstars.analytics.filters import Filter, condition
-from topicstars.analytics.schema import HAS_RESULT, State
+from topicstars.analytics.schema import State
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.store import Store
 from topicstars.events import Rated
@@ -19,9 +21,10 @@ Fetch = Callable[[Sequence[str]], Iterable[Rated]]
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MOST_REMEMBERED: Final = 200
-# In a store this large, a sample is kept until this share of the reviews has been written.
+_MOST_REMEMBERED: Final = 100
+# A smaller store is quick enough to remember nothing.
 _LARGE_STORE: Final = 200_000
+# A sample is kept until this share of the reviews has been written.
 _DRIFT: Final = 0.001
 
 
@@ -97,14 +100,33 @@ class View:
         events = {event["review_id"]: event for event in self.read(list(ids.values()))}
         return {review: events[key] for review, key in ids.items() if key in events}
 
+    def counted(self, query: str, *parameters: Hashable) -> list[Any]:
+        """Run a query with a small result, unless no review has changed since it last ran."""
+        return self.exact((query, parameters), lambda: self.sql.rows(query, *parameters))
+
+    def exact(self, key: Hashable, work: Callable[[], T]) -> T:
+        return self._remembered(key, 0, work)
+
     def sampled(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Keep what is drawn from a sample while the store barely changes. Never counts or text."""
-        slack = _DRIFT * self.size if self.size >= _LARGE_STORE else 0
+        """Keep what needs no exact count while the store barely changes. It must hold no text."""
+        return self._remembered(key, _DRIFT * self.size, work)
+
+    def _remembered(self, key: Hashable, slack: float, work: Callable[[], T]) -> T:
+        if self.size < _LARGE_STORE:
+            return work()
         return self.corpus.remembered((self.catalogue, key), self.writes, slack, work)
 
     @cached_property
+    def themes(self) -> str:
+        """Names a table of each `subject` and the id of the `theme` it counts as: '' if overall."""
+        pairs = [(code, theme or "") for theme, codes in self._codes.items() for code in codes]
+        codes, themes = zip(*pairs, strict=True)
+        table = pa.table({"subject": pa.array(codes, pa.int32()), "theme": themes})
+        return self.sql.hold("themes", table)
+
+    @cached_property
     def size(self) -> int:
-        return int(self.sql.value(f"SELECT coalesce(sum(n), 0) FROM by_item WHERE {HAS_RESULT}"))
+        return int(self.sql.value("SELECT coalesce(max(review) + 1, 0) FROM reviews"))
 
     @cached_property
     def _codes(self) -> dict[str | None, list[int]]:

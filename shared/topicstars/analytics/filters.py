@@ -1,10 +1,10 @@
 """The one filter of every page, API call and report, and its condition in SQL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Annotated, Final
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.entries import digest
@@ -44,13 +44,20 @@ class Filter(Form):
         None, description="Only reviews rated by this model version, or by one that rates alike."
     )
 
+    @field_validator("until")
+    @classmethod
+    def _is_in_order(cls, until: date | None, info: ValidationInfo) -> date | None:
+        if until and until < (info.data.get("since") or until):
+            raise ValueError("The last day comes before the first.")
+        return until
+
     def only(self) -> "Filter":
         """The filter alone, of a query that has more fields."""
         return Filter.model_validate(self.parameters(Filter))
 
-    def but(self, changes: dict[str, object]) -> "Filter":
+    def but(self, changes: Mapping[str, object]) -> "Filter":
         """Another filter, with some parameters set or, by None, unset."""
-        changed = self.parameters(Filter) | changes
+        changed = {**self.parameters(Filter), **changes}
         return Filter.model_validate({k: v for k, v in changed.items() if v is not None})
 
 
@@ -62,8 +69,6 @@ def condition(wanted: Filter, snapshot: Snapshot, catalogue: Catalogue) -> str:
 
 def on_days(wanted: Filter, snapshot: Snapshot, catalogue: Catalogue) -> str:
     """The part of the condition that `by_day` can answer too."""
-    if wanted.since and wanted.until and wanted.since > wanted.until:
-        raise Refusal("The last day comes before the first.", field="until")
     parts = ["true"]
     if wanted.since:
         parts.append(f"day >= DATE '{wanted.since}'")

@@ -17,13 +17,13 @@ class Form(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _from_an_address(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """A browser sends the fields that were left empty too. The service reads `project`."""
+        """A browser sends the fields that were left empty too."""
         fields: dict[str, Any] = {}
         parts: dict[str, dict[str, Any]] = {}
         for name, value in given.items():
             field, _, part = name.partition(".")
             is_known = field in cls.model_fields
-            if name == "project" or (is_known and value in ("", [""])):
+            if is_known and value in ("", [""]):
                 continue
             if part and field in cls.dotted:
                 parts.setdefault(field, {})[part] = value

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Final, Literal
 
 # A file with another number is rebuilt. Raise it when the tables or their meaning change.
-SCHEMA_VERSION: Final = 1
+SCHEMA_VERSION: Final = 2
 
 Label = Literal["subject", "item", "language", "version"]
 
@@ -23,6 +23,14 @@ class State(IntEnum):
     WAITING = 5
     ERASED = 6
 
+
+Group = Literal["with_topic", "no_topic", "foreign", "skipped"]
+GROUPS: Final[dict[Group, State]] = {
+    "with_topic": State.WITH_TOPIC,
+    "no_topic": State.NO_TOPIC,
+    "foreign": State.FOREIGN,
+    "skipped": State.SKIPPED,
+}
 
 FIRST_CODE: Final = 8
 # The reviews that the model has read, which figures are about, and those that have any result.
@@ -84,14 +92,14 @@ class Rollup:
         self.name = name
         self._keys, self._measures, self._scope = keys, measures, scope
 
-    def of_facts(self, where: str = "true", sign: int = 1) -> str:
+    def of_facts(self, where: str = "true", sign: int = 1, keys: str | None = None) -> str:
         sums = ", ".join(
             f"coalesce({sign} * {measure}, 0)::BIGINT AS {name}"
             for name, measure in self._measures.items()
         )
         return (
-            f"SELECT {self._keys}, {sums} FROM facts"
-            f" WHERE ({self._scope}) AND ({where}) GROUP BY {self._keys}"
+            f"SELECT {keys or self._keys}, {sums} FROM facts"
+            f" WHERE ({self._scope}) AND ({where}) GROUP BY ALL"
         )
 
     def compacted(self) -> str:
@@ -110,7 +118,6 @@ BY_DAY: Final = Rollup(
         "score": "sum(score)",
         "starred": "count(own)",
         "own": "sum(own)",
-        "quotable": "count_if(quotable)",
     },
 )
 BY_ITEM: Final = Rollup(

@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from tests.web.events import month, overview_of, rated
+from topicstars.errors import Refusal
 from topicstars_services.web.charts import chart
-from topicstars_services.web.errors import Refusal
 
 
 def verdicts(overview):
@@ -136,7 +136,7 @@ def test_without_dates_there_is_no_comparison_or_trend():
 
 
 @pytest.mark.parametrize(
-    "choice", [{"after": "2030-01-01"}, {"before": "2025-02-01", "after": "2025-01-01"}]
+    "choice", [{"before": "2025-02-03"}, {"before": "2025-02-01", "after": "2025-01-01"}]
 )
 def test_periods_that_cannot_be_compared_are_refused(choice):
     with pytest.raises(Refusal, match="period"):

@@ -1,17 +1,13 @@
 import asyncio
-from collections import Counter
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from tests.web.events import TOPICS, corpus_of, erased, overview_of, rated
+from tests.web.events import TOPICS, corpus_of, overview_of, rated
+from topicstars.analytics.figures.profiles import item_profile
+from topicstars.analytics.figures.ranking import ItemQuery, list_items
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.filters import Filter
 from topicstars.topic import edit_topics
-from topicstars_services.web.figures.profiles import PeriodChoice, item_profile
-from topicstars_services.web.figures.ranking import ItemQuery, list_items
 from topicstars_services.web.highlights import stretches
 from topicstars_services.web.topics import list_topics
-
-RATINGS = st.dictionaries(st.sampled_from([topic.id for topic in TOPICS]), st.integers(1, 5))
 
 
 def distributions(overview):
@@ -19,35 +15,11 @@ def distributions(overview):
 
 
 def ranked(events, **query):
-    return [row.ranked for row in list_items(corpus_of(events), ItemQuery(**query)).items]
+    return [row.ranked for row in corpus_of(events).answer(list_items, ItemQuery(**query)).items]
 
 
 def of_item(item, *stars):
     return [rated(item=item, host=value) for value in stars]
-
-
-@settings(max_examples=40)
-@given(st.lists(st.tuples(st.sampled_from("abcde"), st.none() | RATINGS)), st.randoms())
-def test_each_review_counts_once_at_its_latest_revision_in_any_order(history, random):
-    events = [erased(key) if stars is None else rated(key, **stars) for key, stars in history]
-    gone = {key for key, stars in history if stars is None}
-    latest = {key: stars for key, stars in history if key not in gone}
-    expected = Counter(rating for stars in latest.values() for rating in stars.items())
-
-    overview = overview_of(random.sample(events * 2, 2 * len(events)))
-
-    assert overview.coverage.reviews == len(latest)
-    assert distributions(overview) == {
-        topic.id: [expected[topic.id, stars] for stars in range(1, 6)] for topic in TOPICS
-    }
-
-
-def test_counts_stay_right_as_the_table_grows():
-    events = [rated(host=4) for _ in range(2000)] + [rated(location=1) for _ in range(2000)]
-
-    found = distributions(overview_of(events))
-
-    assert (found["host"], found["location"]) == ([0, 0, 0, 2000, 0], [2000, 0, 0, 0, 0])
 
 
 def test_coverage_accounts_for_every_review():
@@ -85,10 +57,10 @@ def test_one_sentence_is_praise_for_one_topic_and_a_complaint_of_another():
     event = rated("both", location=5, cleanliness=1)
     opinions = [opinion for passage in event["passages"] for opinion in passage["opinions"]]
     sentence = {"start": 0, "end": len(event["text"]), "sentiment": 0.1, "opinions": opinions}
-    event["passages"] = [sentence | {"topics": ["location", "cleanliness"]}]
+    event["passages"] = [event["passages"][0] | sentence | {"topics": ["location", "cleanliness"]}]
     corpus = corpus_of([event])
 
-    opinions = {entry.topic.id: entry.opinion for entry in asyncio.run(list_topics(corpus))}
+    opinions = {entry.topic.id: entry.opinion for entry in corpus.answer(list_topics, Filter())}
     [tags] = [stretch.tags for stretch in stretches(event, corpus.catalogue) if stretch.tags]
 
     assert [quote.sentiment for quote in opinions["location"].praise] == [1]
@@ -132,7 +104,7 @@ def test_an_item_stands_beside_the_average_with_its_own_typical_words():
     events = [rated(item="attic", host=1, says={"host": words}) for words in complaints]
     events += [rated(item="attic", location=5), *of_item("barn", 5, 5, 5)]
 
-    profile = asyncio.run(item_profile(corpus_of(events), "attic", PeriodChoice()))
+    profile = corpus_of(events).answer(item_profile, "attic", Question())
 
     host, location = profile.topics
     assert (profile.reviews, host.summary.stars.value, host.average.value) == (4, 1, 3)

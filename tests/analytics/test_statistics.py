@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from topicstars_services.web.figures.statistics import complaints, mean_stars, share_change
+from topicstars.analytics.figures.statistics import complaints, mean_stars, share_change
 
 
 def test_intervals_are_exact():
-    share = complaints(81, 263).share
-    change = share_change(complaints(0, 10), complaints(10, 10), comparisons=5)
+    share = complaints(81, 263, 500).share
+    change = share_change((0, 10), (10, 10), comparisons=5)
 
     assert (share.low, share.high) == pytest.approx(binomtest(81, 263).proportion_ci())
     # Ten alike leave a margin of 1 - (0.05 / 5 / 2) ** (1 / 10) on each side.
@@ -36,7 +36,7 @@ def test_twenty_unchanged_topics_seldom_raise_any_alarm(share, before, after):
     draws = np.random.default_rng(0).binomial([before, after], share, (overviews, topics, 2))
 
     def is_clear(old, new):
-        change = share_change(complaints(old, before), complaints(new, after), topics)
+        change = share_change((old, before), (new, after), topics)
         return change.low > 0 or change.high < 0
 
     alarms = sum(any(is_clear(*counts) for counts in overview) for overview in draws.tolist())

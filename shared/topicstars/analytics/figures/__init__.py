@@ -1,0 +1,1 @@
+"""Every figure of the dashboard, the API, the report and the terminal."""

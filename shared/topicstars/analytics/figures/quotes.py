@@ -1,0 +1,119 @@
+"""The words behind a figure: typical passages of recent reviews, which were read for sure."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from topicstars.analytics.catalogue import COMPLAINT_STARS, PRAISE_STARS, Subject, sentiment_on
+from topicstars.analytics.entries import passages_saying, quotable_passages
+from topicstars.analytics.figures.selection import Selection
+from topicstars.events import Rated, RatedPassage
+
+_CANDIDATES: Final = 8
+_MOST_CHARACTERS: Final = 240
+_ENOUGH_WORDS: Final = 4
+_LONG_WORD: Final = re.compile(r"\w{4,}")
+_SIGN: Final = f"CASE WHEN stars = 0 THEN 0 WHEN stars <= {COMPLAINT_STARS} THEN -1 ELSE 1 END"
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    review_id: str
+    item_id: str | None
+    created_at: str | None
+    text: str
+    sentiment: float
+
+
+class Said(NamedTuple):
+    """A topic's complaints (-1) or praise (1), or all that is said of a subtopic (0)."""
+
+    subject: Subject
+    sign: int
+
+
+def complaints_about(subject: Subject) -> Said:
+    return Said(subject, 0 if subject.kind else -1)
+
+
+def typical(selection: Selection, wanted: Iterable[Said], count: int) -> dict[Said, list[Quote]]:
+    """Quote for many figures at once, with one scan and one fetch."""
+    view, all_said = selection.view, tuple(wanted)
+    key = "quotes", selection.where, all_said
+    candidates = view.sampled(key, lambda: _candidates(selection, all_said))
+    events = view.read_numbered(review for reviews in candidates.values() for review in reviews)
+    return {
+        said: _typical([events[r] for r in candidates.get(said, []) if r in events], said, count)
+        for said in all_said
+    }
+
+
+def _candidates(selection: Selection, wanted: Sequence[Said]) -> dict[Said, list[int]]:
+    """The newest reviews with something to quote: those of a sample, or of all if it has few."""
+    found: defaultdict[Said, list[int]] = defaultdict(list)
+    for lot in dict.fromkeys([selection.lot, 0]):
+        lacking = [said for said in wanted if len(found[said]) < _CANDIDATES // 2]
+        by_code = {(c, s.sign): s for s in lacking for c in selection.view.codes(s.subject)}
+        if not by_code:
+            break
+        for said in lacking:
+            found[said].clear()
+        pairs = ", ".join(f"({code}, {sign})" for code, sign in by_code)
+        rows = selection.view.sql.rows(
+            f"SELECT subject, sign, max_by(review, (day, lot, review), {_CANDIDATES})"
+            " FROM (SELECT review, subject, lot, coalesce(day, DATE '0001-01-01') AS day,"
+            f" {_SIGN} AS sign FROM facts WHERE quotable AND lot >= {lot} AND {selection.where})"
+            f" JOIN (VALUES {pairs}) AS wanted(subject, sign) USING (subject, sign)"
+            " GROUP BY ALL ORDER BY subject"
+        )
+        for code, sign, reviews in rows:
+            found[by_code[code, sign]] += reviews
+    return dict(found)
+
+
+def _typical(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
+    """Passages that are clear, short, on one topic, and in words that the others use."""
+    topic = None if said.subject.kind else said.subject.id
+    candidates = {
+        _excerpt(event, passage): (event, passage)
+        for event in reversed(events)
+        if (passage := _strongest(event, said))
+    }
+    words = {text: set(_LONG_WORD.findall(text.casefold())) for text in candidates}
+    uses = Counter(word for distinct in words.values() for word in distinct)
+    named = set(_LONG_WORD.findall(said.subject.name.casefold())) if said.subject.kind else set()
+
+    def merit(text: str) -> float:
+        _, passage = candidates[text]
+        shared = sum(uses[word] > 1 for word in words[text]) / max(len(words[text]), _ENOUGH_WORDS)
+        telling = min(len(words[text]) / _ENOUGH_WORDS, 1)
+        focused = 1 / max(len(passage["topics"]), 1)
+        on_the_point = len(words[text] & named) / max(len(named), 1)
+        length = len(text) / _MOST_CHARACTERS
+        strength = 2 * said.sign * sentiment_on(passage, topic)
+        return strength + focused + shared + telling + on_the_point - length
+
+    best = sorted(candidates, key=merit, reverse=True)[:count]
+    return [_quote(text, topic, *candidates[text]) for text in best]
+
+
+def _strongest(event: Rated, said: Said) -> RatedPassage | None:
+    subject, sign = said
+    if subject.kind:
+        return next(iter(passages_saying(event, subject.id or "")), None)
+    passages = quotable_passages(event, subject.id, PRAISE_STARS if sign > 0 else COMPLAINT_STARS)
+    return max(passages, key=lambda p: sign * sentiment_on(p, subject.id), default=None)
+
+
+def _excerpt(event: Rated, passage: RatedPassage) -> str:
+    text = event["text"][passage["start"] : passage["end"]]
+    if len(text) <= _MOST_CHARACTERS:
+        return text
+    return text[:_MOST_CHARACTERS].rsplit(" ", 1)[0] + "…"
+
+
+def _quote(text: str, topic: str | None, event: Rated, passage: RatedPassage) -> Quote:
+    sentiment = sentiment_on(passage, topic)
+    return Quote(event["review_id"], event["item_id"], event["created_at"], text, sentiment)
