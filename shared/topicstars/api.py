@@ -41,12 +41,18 @@ def train(
     *,
     options: TrainingOptions | None = None,
     previous: Model | None = None,
+    corrections: Iterable[Correction] = (),
     **reading: Unpack[Reading],
 ) -> Model:
-    """Learn the given topics, or discover some. Topics of `previous` keep their ids and names."""
+    """Learn the given topics, or discover some. Topics of `previous` keep their ids and names.
+
+    The model learns from `corrections`, but for those that were drawn by lot.
+    """
     file = open_frame(reviews, reading)
     parsed = _parse(reviews) if file is None else file.latest_reviews()
-    return fitting.train(parsed, topics, options=options, previous=previous)
+    return fitting.train(
+        parsed, topics, options=options, previous=previous, corrections=corrections
+    )
 
 
 def rate(

@@ -58,9 +58,11 @@ class Model:
             from topicstars.paper.method import PaperMethod
 
             return PaperMethod(self.topics, self.arrays, self.data)
+        from topicstars.reading.adjusting import stored_adjustments
         from topicstars.reading.method import ReaderMethod
 
-        return ReaderMethod(self.topics, Recipe(**self.data), self.settings["effort"])
+        learned = stored_adjustments(self.arrays, len(self.topics))
+        return ReaderMethod(self.topics, Recipe(**self.data), self.settings["effort"], learned)
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The default method, as the stages use it: the small network tags, and the large one scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import inf
 from typing import Final
@@ -9,6 +9,7 @@ import numpy as np
 
 from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion, is_strong
 from topicstars.method import Effort, Verdict
+from topicstars.reading.adjusting import Adjustment, Network, adjusted
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
 from topicstars.reading.networks import Chances, shipped
@@ -25,8 +26,15 @@ _DECOY_LEAD: Final = 0.1
 class ReaderMethod:
     clean = staticmethod(clean_text)
 
-    def __init__(self, topics: Sequence[Topic], recipe: Recipe, effort: Effort) -> None:
+    def __init__(
+        self,
+        topics: Sequence[Topic],
+        recipe: Recipe,
+        effort: Effort,
+        learned: Mapping[Network, Adjustment],
+    ) -> None:
         self._recipe = recipe
+        self._learned = learned
         self._footers = frozenset(recipe.footers)
         self._unsure_from = {"fast": inf, "balanced": recipe.unsure_from, "full": -inf}[effort]
         # Hidden topics are read too, so that hiding one changes no other.
@@ -44,6 +52,7 @@ class ReaderMethod:
             sentences = [passage["words"] for passage in passages]
             chances = reader.skim(sentences)
             unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
+            chances = adjusted(chances, self._learned.get("small"))
             judged = iter(self._judged(passages, chances, unsure.tolist()))
             for n, body in bodies.items():
                 read[n] = list(islice(judged, len(body)))
@@ -54,6 +63,7 @@ class ReaderMethod:
         for language, places in self._by_language(batch).items():
             if unsure := [passage for n in places for passage in read[n] if passage["unsure"]]:
                 chances = self._reader(language).study([passage["words"] for passage in unsure])
+                chances = adjusted(chances, self._learned.get("large"))
                 judged = iter(self._judged(unsure, chances, [False] * len(unsure)))
                 for n in places:
                     read[n] = [next(judged) if p["unsure"] else p for p in read[n]]

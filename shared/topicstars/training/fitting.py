@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from topicstars import stages
+from topicstars.corrections import Correction
 from topicstars.errors import TooFewReviews
 from topicstars.events import Review
 from topicstars.model import Model
@@ -26,10 +27,12 @@ def train(
     *,
     options: TrainingOptions | None = None,
     previous: Model | None = None,
+    corrections: Iterable[Correction] = (),
     progress: Progress | None = None,
 ) -> Model:
     """Reads `reviews` once, and keeps a bounded sample. Topics of `previous` keep their ids.
 
+    The model is fitted to `corrections`, whose reviews need not be among `reviews`.
     Raises TooFewReviews, InvalidTopics and MissingResource.
     """
     options, progress = options or TrainingOptions(), progress or (lambda step: None)
@@ -54,7 +57,14 @@ def train(
     model = fit(cleaned, seeds, options, previous, progress)
     if previous:
         model = replace(model, topics=carry_edits(model.topics, previous.topics))
-    quality = assess(model, [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]])
+    assessed = [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]]
+    if corrections := list(corrections):
+        # Imported late, since scipy's optimiser takes long to load.
+        from topicstars.training.corrections import learn
+
+        progress("Learning from corrections")
+        model = learn(model, corrections, assessed)
+    quality = assess(model, assessed)
     return replace(model, training_size=len(cleaned), quality=quality._asdict())
 
 

@@ -1,0 +1,85 @@
+"""Shifts a network's chances by what a model has learned from people's corrections."""
+
+from collections.abc import Mapping
+from typing import Any, Final, Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topicstars.errors import InvalidModel
+from topicstars.reading.networks import Chances
+from topicstars.reading.pieces import Floats
+
+Network = Literal["small", "large"]
+Doubles = NDArray[np.float64]
+
+_WIDTH: Final = 128
+_SURE: Final = 1e-4
+# Products of multiples of this add up exactly, so no result depends on its batch.
+_STEP: Final = 2.0**-12
+
+
+class Adjustment(NamedTuple):
+    """Terms that are added to one network's logits, with a row for each topic."""
+
+    standing: Floats
+    """On presence: a weight for each column of `standings`."""
+    meaning: Floats
+    """On presence: a weight for each column of `meanings`."""
+    stars: Floats
+    """On each of 1 to 5 stars."""
+
+    def arrays(self, network: Network) -> dict[str, Floats]:
+        """Give the entries for `Model.arrays`."""
+        return {_key(network, name): part for name, part in self._asdict().items()}
+
+
+def stored_adjustments(
+    arrays: Mapping[str, NDArray[Any]], topics: int
+) -> dict[Network, Adjustment]:
+    """Give a model's adjustments, or none if it learned nothing. Raises InvalidModel."""
+    networks: tuple[Network, ...] = get_args(Network)
+    widths = dict(zip(Adjustment._fields, (3, _WIDTH, 5), strict=True))
+    shapes = {_key(n, name): (topics, width) for n in networks for name, width in widths.items()}
+    found = {key: arrays[key] for key in shapes if key in arrays}
+    if not found:
+        return {}
+    if {key: part.shape for key, part in found.items() if np.isfinite(part).all()} != shapes:
+        raise InvalidModel("the model file is damaged: what it learned does not fit its topics")
+    return {n: Adjustment(*(found[_key(n, name)] for name in widths)) for n in networks}
+
+
+def adjusted(chances: Chances, adjustment: Adjustment | None) -> Chances:
+    """Adjust the topics' chances. Decoys and rivals, which come after them, keep theirs."""
+    if adjustment is None:
+        return chances
+    topics = len(adjustment.stars)
+    presence, stars = chances.presence.copy(), chances.stars.copy()
+    standing = standings(presence[:, :topics])
+    shifts = (standing * adjustment.standing).sum(axis=2)
+    shifts += meanings(chances) @ _stepped(adjustment.meaning).T
+    presence[:, :topics] = (1 + np.tanh((standing[..., 1] + shifts) / 2)) / 2
+    weighed = stars[:, :topics] * np.exp(adjustment.stars)
+    stars[:, :topics] = weighed / weighed.sum(axis=2, keepdims=True)
+    return chances._replace(presence=presence, stars=stars)
+
+
+def standings(presence: Floats) -> Doubles:
+    """Give, by sentence and topic: 1, the topic's logit, and the best chance of another topic."""
+    chance = presence.astype(np.float64).clip(_SURE, 1 - _SURE)
+    second, first = np.sort(np.pad(chance, ((0, 0), (1, 0))))[:, -2:].T[..., None]
+    other = np.where(chance == first, second, first)
+    return np.dstack([np.ones_like(chance), np.log(chance / (1 - chance)), other])
+
+
+def meanings(chances: Chances) -> Doubles:
+    """Give each sentence's vector, at a length of 1."""
+    return _stepped(chances.vector / np.linalg.norm(chances.vector, axis=1, keepdims=True))
+
+
+def _stepped(values: Floats) -> Doubles:
+    return np.rint(values.astype(np.float64) / _STEP) * _STEP
+
+
+def _key(network: Network, name: str) -> str:
+    return f"learned.{network}.{name}"
