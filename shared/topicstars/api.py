@@ -108,6 +108,8 @@ def _record(review: object, position: int) -> dict[str, Any]:
     record: dict[str, Any] = plain(
         dict(review) if isinstance(review, Mapping) else {"text": review}
     )
+    # Only the stream has projects. Here it is one more field of the caller's own.
+    record.pop("project", None)
     if record.get("review_id") is None:
         record["review_id"] = position
     for field in ("review_id", "item_id"):

@@ -22,6 +22,7 @@ from topicstars import exact_json
 from topicstars.errors import InvalidReview
 from topicstars.events import DEFAULT_PROJECT, Review
 from topicstars.ordering import Arrival, edit_revision, erasure_revision
+from topicstars.project import NAME_PATTERN, NAME_RULE, is_name
 
 MAX_RECORD_BYTES: Final = 400_000
 MAX_TEXT_CHARACTERS: Final = 100_000
@@ -62,6 +63,12 @@ def _shallow(metadata: dict[str, Any] | None) -> dict[str, Any] | None:
     raise ValueError(f"is nested more than {MAX_NESTING} levels deep")
 
 
+def _project_name(name: object) -> object:
+    if name in (None, "") or is_name(name):
+        return name or None
+    raise ValueError(f"should be a project's name: {NAME_RULE}")
+
+
 def _fitting_64_bits(number: int | float) -> int | float:
     try:
         return number if abs(number) < 2**63 else float(number)
@@ -70,6 +77,9 @@ def _fitting_64_bits(number: int | float) -> int | float:
 
 
 _Id = Annotated[StrictStr, Field(min_length=1, max_length=MAX_ID_CHARACTERS)] | StrictInt
+_Project = Annotated[
+    Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, BeforeValidator(_project_name)
+]
 _Moment = Annotated[datetime | None, BeforeValidator(_read_moment), AfterValidator(_in_utc)]
 _Number = Annotated[
     StrictInt | Annotated[StrictFloat, Field(allow_inf_nan=False)], AfterValidator(_fitting_64_bits)
@@ -79,13 +89,20 @@ _Number = Annotated[
 class RawReview(BaseModel):
     """A review as users publish it. Fields not named here are ignored."""
 
-    review_id: _Id = Field(description="The same id again is an edit.")
+    review_id: _Id = Field(description="The same id again, in one project, is an edit.")
+    project: _Project = Field(None, description="A project that exists; `default` if absent.")
     text: Annotated[StrictStr, Field(max_length=MAX_TEXT_CHARACTERS)] | None = Field(
         None, description="Needed unless `deleted` is true. Null counts as blank."
     )
     item_id: Annotated[StrictStr, Field(max_length=MAX_ID_CHARACTERS)] | StrictInt | None = None
-    created_at: _Moment = Field(None, description="UTC unless it has an offset.")
-    updated_at: _Moment = Field(None, description="Orders edits; by default, arrival does.")
+    created_at: _Project = Annotated[
+    Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, BeforeValidator(_project_name)
+]
+_Moment = Field(None, description="UTC unless it has an offset.")
+    updated_at: _Project = Annotated[
+    Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, BeforeValidator(_project_name)
+]
+_Moment = Field(None, description="Orders edits; by default, arrival does.")
     stars: _Number | None = Field(None, description="The reviewer's own rating, passed on.")
     stars_max: _Number | None = Field(None, description="The top of that scale; 5 by default.")
     metadata: Annotated[dict[str, Any] | None, AfterValidator(_shallow)] = None
@@ -118,15 +135,16 @@ def parse_review(record: object, arrival: Arrival) -> Review:
     if not isinstance(record, dict):
         raise InvalidReview(f"a review is a JSON object, not {type(record).__name__}")
     if _is_erasure(record):
-        record = {name: record[name] for name in ("review_id", "deleted") if name in record}
+        record = {name: record[name] for name in ("project", "review_id", "deleted") if name in record}
     try:
         raw = RawReview.model_validate(record)
     except ValidationError as error:
         raise InvalidReview(_describe(error)) from None
+    project = raw.project or DEFAULT_PROJECT
     if raw.deleted:
-        return erasure(str(raw.review_id), arrival)
+        return erasure(str(raw.review_id), arrival, project)
     return {
-        "project": DEFAULT_PROJECT,
+        "project": project,
         "review_id": str(raw.review_id),
         "item_id": None if raw.item_id in (None, "") else str(raw.item_id),
         "text": raw.text or "",
@@ -139,10 +157,10 @@ def parse_review(record: object, arrival: Arrival) -> Review:
     }
 
 
-def erasure(review_id: str, arrival: Arrival) -> Review:
+def erasure(review_id: str, arrival: Arrival, project: str = DEFAULT_PROJECT) -> Review:
     """The marker for an erased review, which keeps nothing but the id."""
     return {
-        "project": DEFAULT_PROJECT,
+        "project": project,
         "review_id": review_id,
         "item_id": None,
         "text": "",

@@ -1,7 +1,7 @@
 """Projects' names. A review is its project and its `review_id`."""
 
 import re
-from typing import Final
+from typing import Final, Literal
 
 from topicstars.errors import TopicstarsError
 from topicstars.events import DEFAULT_PROJECT
@@ -9,6 +9,8 @@ from topicstars.events import DEFAULT_PROJECT
 # A name becomes part of collections' and files' names, on systems that may ignore case.
 NAME_PATTERN: Final = r"[a-z0-9][a-z0-9_-]{0,62}"
 NAME_RULE: Final = "up to 63 small letters a to z, digits, - and _, starting with a letter or digit"
+
+State = Literal["live", "deleting", "deleted"]
 
 
 class InvalidProject(TopicstarsError):
@@ -36,3 +38,13 @@ def checked_name(name: str) -> str:
 def label_of(name: str, generation: int) -> str:
     """Tells a project from an earlier, deleted one of the same name."""
     return name if name == DEFAULT_PROJECT else f"{name}.{generation}"
+
+
+def from_label(label: str) -> tuple[str, int]:
+    name, _, generation = label.partition(".")
+    return name, int(generation) if generation.isdecimal() else 0
+
+
+def is_deleted(label: str, generation: int, state: State) -> bool:
+    """Whether `label` is gone, given the latest generation of its name and that one's state."""
+    return from_label(label)[1] < generation + (state != "live")

@@ -118,10 +118,17 @@ async def deliver(producer: AIOKafkaProducer, messages: Iterable[Message]) -> No
 
 
 async def read_to_end(reader: AIOKafkaConsumer) -> AsyncIterator[list[ConsumerRecord]]:
-    """Yields batches up to where each partition ends now, leaving later messages unread."""
-    ends = await reader.end_offsets(list(reader.assignment()))
+    """Yields batches up to where each partition ends now, leaving later messages unread.
+
+    A paused reader fetches only if it is behind, and stays paused.
+    """
+    ends, paused = await reader.end_offsets(list(reader.assignment())), reader.paused()
     while behind := [p for p, end in ends.items() if await reader.position(p) < end]:
-        polled = await reader.getmany(*behind, timeout_ms=500)
+        reader.resume(*paused)
+        try:
+            polled = await reader.getmany(*behind, timeout_ms=500)
+        finally:
+            reader.pause(*paused)
         for partition in polled:
             if await reader.position(partition) > ends[partition]:
                 reader.seek(partition, ends[partition])

@@ -1,6 +1,6 @@
 """How events travel in messages.
 
-A public topic holds one review a message, keyed by its id. An inner topic packs the reviews of a
+A public topic holds one review a message, with its own key. An inner topic packs the reviews of a
 partition into one message, as JSON Lines, because Kafka's clients spend their time per message.
 """
 
@@ -17,7 +17,7 @@ from aiokafka import AIOKafkaProducer, ConsumerRecord
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview, TopicstarsError
-from topicstars.events import SCHEMA
+from topicstars.events import DEFAULT_PROJECT, SCHEMA
 from topicstars_services.kafka.clients import Message, deliver, open_producer
 from topicstars_services.settings import KafkaSettings, TopicNames
 
@@ -45,6 +45,7 @@ class Output(NamedTuple):
     """One review to be sent."""
 
     topic: str
+    project: str
     review_id: str
     value: bytes
     is_erasure: bool
@@ -56,7 +57,13 @@ def encode(topic: str, event: Mapping[str, Any]) -> Output:
     if len(value) > MAX_EVENT_BYTES:
         raise InvalidReview(f"its event has {len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}")
     review_id = str(event.get("review", event)["review_id"])
-    return Output(topic, review_id, value, event.get("status") == "deleted")
+    return Output(topic, project_of(event), review_id, value, event.get("status") == "deleted")
+
+
+def project_of(event: Mapping[str, Any]) -> str:
+    """The project of a review, or of any stage's event. Earlier releases wrote none."""
+    project: str = event.get("review", event).get("project", DEFAULT_PROJECT)
+    return project
 
 
 def decode(record: Record) -> Any:
@@ -92,7 +99,7 @@ async def send_packed(packer: AIOKafkaProducer, outputs: Iterable[Output]) -> No
 def pack(outputs: Iterable[Output], partitions: int) -> Iterator[Message]:
     """Packs outputs into messages, giving each review id a fixed partition."""
     lines: defaultdict[tuple[str, int], list[bytes]] = defaultdict(list)
-    for topic, review_id, value, _ in outputs:
+    for topic, _, review_id, value, _ in outputs:
         lines[topic, crc32(review_id.encode()) % partitions].append(value)
     for (topic, partition), values in lines.items():
         start = size = 0

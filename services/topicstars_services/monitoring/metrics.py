@@ -10,6 +10,9 @@ READY: Final = Gauge("topicstars_ready", "1 while the readiness check passes.", 
 WAITING: Final = Gauge("topicstars_waiting", "1 while paused for a model or MongoDB.", _STAGE)
 REVIEWS: Final = Counter("topicstars_reviews_total", "Reviews handled, repeats included.", _STAGE)
 DEAD_LETTERS: Final = Counter("topicstars_dead_letters_total", "Dead letters sent.", _STAGE)
+PASSED_OVER: Final = Counter(
+    "topicstars_passed_over_total", "Reviews left for the trainer, for want of their model."
+)
 BATCH_SECONDS: Final = Histogram(
     "topicstars_batch_seconds", "Time from taking a batch to acknowledging it.", _STAGE
 )
@@ -22,10 +25,14 @@ COMMIT_STALL: Final = Gauge(
     _STAGE,
 )
 MODEL: Final = Gauge(
-    "topicstars_model_info", "1 for the active version, once loaded.", [*_STAGE, "version"]
+    "topicstars_model_info",
+    "1 for the active version, once loaded.",
+    [*_STAGE, "project", "version"],
 )
 MODEL_ACTIVATED: Final = Gauge(
-    "topicstars_model_activated_timestamp_seconds", "When that version was activated.", _STAGE
+    "topicstars_model_activated_timestamp_seconds",
+    "When that version was activated.",
+    [*_STAGE, "project"],
 )
 TRAININGS: Final = Counter(
     "topicstars_trainings_total",

@@ -2,27 +2,32 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, Final, Literal
+from typing import Any, Final
 
 from pymongo.errors import ConnectionFailure, DuplicateKeyError
 from typing_extensions import TypedDict
 
 from topicstars.events import DEFAULT_PROJECT
-from topicstars.project import NAME_PATTERN, InvalidProject, UnknownProject, checked_name
+from topicstars.project import (
+    NAME_PATTERN,
+    InvalidProject,
+    State,
+    UnknownProject,
+    checked_name,
+    is_deleted,
+)
 from topicstars_services.store.connection import Database, server_time
 
 FORMAT: Final = 1
 _POLL_SECONDS: Final = 1
-_COLLECTION: Final = re.compile(rf"project\.({NAME_PATTERN})\.(\d+)\.")
-
-State = Literal["live", "deleting", "deleted"]
+_COLLECTION: Final = re.compile(rf"project\.(({NAME_PATTERN})\.\d+)\.")
 
 
 class Cutoff(TypedDict):
-    """Where each partition of `reviews.raw` ended when a project was deleted, and when that was."""
+    """Where each partition of `reviews.raw` ended when a project was deleted."""
 
     offsets: list[int]
     time_ms: int
@@ -100,12 +105,18 @@ class Projects:
         """Drop deleted projects' collections, with any that a late write has made again."""
         # Listed first, so that a project which is made meanwhile is not taken for a deleted one.
         names = await self._default.whole.list_collection_names()
+        for name in await self.deleted_among(names):
+            await self._default.whole.drop_collection(name)
+
+    async def deleted_among(self, collections: Iterable[str]) -> list[str]:
         entries = {entry["_id"]: entry for entry in await self.entries()}
-        for name in names:
-            if (match := _COLLECTION.match(name)) and (entry := entries.get(match[1])):
-                first_kept = entry["generation"] + (entry["state"] != "live")
-                if int(match[2]) < first_kept:
-                    await self._default.whole.drop_collection(name)
+        return [
+            name
+            for name in collections
+            if (match := _COLLECTION.match(name))
+            and (entry := entries.get(match[2]))
+            and is_deleted(match[1], entry["generation"], entry["state"])
+        ]
 
 
 async def for_each_project(
@@ -117,12 +128,21 @@ async def for_each_project(
     """
     projects, running = Projects(database), {}
     live = [database.of(DEFAULT_PROJECT, 0)]
+
+    async def run(project: Database) -> None:
+        try:
+            await work(project)
+        except Exception:
+            # Its collections may have been dropped under it.
+            if project.project == DEFAULT_PROJECT or project in await projects.live():
+                raise
+
     try:
         async with asyncio.TaskGroup() as tasks:
             while True:
                 for project in live:
                     if project.label not in running:
-                        running[project.label] = tasks.create_task(work(project))
+                        running[project.label] = tasks.create_task(run(project))
                 for label in running.keys() - {project.label for project in live}:
                     running.pop(label).cancel()
                 with suppress(ConnectionFailure):

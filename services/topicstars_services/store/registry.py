@@ -29,6 +29,8 @@ _ACTIVE: Final = "active"
 _SETTING: Final = "model_setting"
 _MOST_RETURNS: Final = 200
 _INSTANT: Final = timedelta(milliseconds=1)
+# The versions that were seen to open as themselves, so that no poll reads a file again.
+_UP_TO_DATE: Final[set[str]] = set()
 
 Origin = Literal["trained", "provisional", "edited", "imported", "upgraded"]
 Hold = Literal["rollback", "setting"]
@@ -99,7 +101,7 @@ class Active(TypedDict):
 
 class Registry:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
         self._versions = database["models"]
         self._state = database["state"]
         self._files = file_bucket(database, "model_files")
@@ -155,12 +157,15 @@ class Registry:
         while seen := await self.active():
             if (await self.describe(seen["version"]))["method"] == "paper":
                 break
+            if seen["version"] in _UP_TO_DATE:
+                break
             try:
                 version = await self.upgraded(seen["version"])
             except InvalidModel:
                 # The workers report it, and may well serve from their caches.
                 break
             if version == seen["version"]:
+                _UP_TO_DATE.add(version)
                 break
             await self.switch(seen, version, seen["hold"])
         return seen
@@ -189,7 +194,7 @@ class Registry:
         description: Version = {
             "_id": model.version,
             "format": FORMAT,
-            "created_at": await server_time(self._database),
+            "created_at": await server_time(self.database),
             "activated_at": None,
             "origin": origin,
             "parent": parent,
@@ -221,7 +226,7 @@ class Registry:
         active: Active = {
             "version": version,
             "activation": max(above, seen["activation"] if seen else 0) + 1,
-            "activated_at": await server_time(self._database),
+            "activated_at": await server_time(self.database),
             "hold": hold,
         }
         change: dict[str, Any] = {"$set": {"format": FORMAT, **active}}

@@ -27,6 +27,7 @@ _SEQUENCE: Final = itemgetter("sequence")
 
 class ReviewStore:
     def __init__(self, database: Database) -> None:
+        self.project = database.project
         self._database = database
         self._reviews = database[REVIEWS]
         self._corrections = Corrections(database)

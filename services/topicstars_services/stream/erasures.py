@@ -1,4 +1,4 @@
-"""The `erasures` topic: the id of every erased review, for ever.
+"""The `erasures` topic: the id of every erased review, for as long as its project exists.
 
 It is in Kafka, not only in MongoDB, so that ratings can flow while MongoDB is down.
 """
@@ -28,26 +28,28 @@ _FETCH_WAIT_MS: Final = 10
 
 
 class Erasures:
-    """Reads the topic only when asked, so a worker that never asks holds no ids."""
+    """Reads the topic only when asked, so a worker that never asks holds no ids.
+
+    A review is named by its `kept_key`.
+    """
 
     def __init__(self, reader: AIOKafkaConsumer, producer: AIOKafkaProducer, topic: str) -> None:
         self._reader, self._producer, self._topic = reader, producer, topic
         self._keys: set[bytes] = set()
         reader.pause(*reader.assignment())
 
-    async def add(self, review_ids: Collection[str]) -> None:
+    async def add(self, keys: Collection[bytes | None]) -> None:
         """Returns when Kafka has them all."""
-        keys = set(map(str.encode, review_ids)) - self._keys
-        await deliver(self._producer, (Message(self._topic, _VALUE, key) for key in keys))
+        new = set(keys) - self._keys - {None}
+        await deliver(self._producer, (Message(self._topic, _VALUE, key) for key in new))
 
-    async def among(self, review_ids: Collection[str]) -> set[str]:
-        """Those of `review_ids` that any process had added before this call."""
-        if review_ids:
-            self._reader.resume(*self._reader.assignment())
+    async def among(self, keys: Collection[bytes | None]) -> set[bytes]:
+        """Those of `keys` that any process had added before this call."""
+        if any(keys):
             async for records in read_to_end(self._reader):
-                self._keys.update(record.key for record in records)
-            self._reader.pause(*self._reader.assignment())
-        return {review_id for review_id in review_ids if review_id.encode() in self._keys}
+                for record in records:
+                    (self._keys.add if record.value else self._keys.discard)(record.key)
+        return self._keys.intersection(keys)
 
 
 @asynccontextmanager

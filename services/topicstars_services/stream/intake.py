@@ -8,11 +8,12 @@ from aiokafka import AIOKafkaProducer
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview
-from topicstars.events import Review
+from topicstars.events import DEFAULT_PROJECT, Review
 from topicstars.intake import decode_review
 from topicstars.ordering import Arrival
 from topicstars_services.kafka.batches import MAX_UNPACKED_BYTES, OVERSIZED_HEADER
 from topicstars_services.kafka.clients import Message, deliver
+from topicstars_services.kafka.keys import public_key
 from topicstars_services.kafka.messages import Record
 from topicstars_services.settings import TopicNames
 from topicstars_services.stream.tombstones import read_tombstone
@@ -27,10 +28,11 @@ async def publish_reviews(
     producer: AIOKafkaProducer, topics: TopicNames, reviews: Iterable[Mapping[str, Any]]
 ) -> None:
     """Takes reviews as users write them, and returns when Kafka has them all."""
-    await deliver(
-        producer,
-        (Message(topics.raw, exact_json.dumps(r), str(r["review_id"]).encode()) for r in reviews),
-    )
+    await deliver(producer, (Message(topics.raw, exact_json.dumps(r), key_of(r)) for r in reviews))
+
+
+def key_of(record: Mapping[str, Any]) -> bytes:
+    return public_key(record.get("project") or DEFAULT_PROJECT, str(record["review_id"]))
 
 
 def read_review(record: Record) -> Review:

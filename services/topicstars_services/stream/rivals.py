@@ -6,7 +6,6 @@ from typing import Final
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview
-from topicstars.events import DEFAULT_PROJECT
 from topicstars.ordering import arrival_in, is_order_unknown, revision_of
 from topicstars_services.kafka.messages import Record
 from topicstars_services.store.document import ReviewContent, read_review
@@ -43,26 +42,24 @@ async def find_doubtful_losers(
         versions[document["_id"]].setdefault(document["revision"], document)
         reportable.add((document["_id"], document["revision"]))
     return [
-        _failure(loser, topic)
+        _failure(loser, store.project, topic)
         for review_id, found in versions.items()
         for revision, loser in found.items()
         if revision != (latest := max(found))
         and (review_id, revision) in reportable
         and is_order_unknown(revision, latest)
-        and _as_published(loser) != _as_published(found[latest])
+        and _as_published(loser, store.project) != _as_published(found[latest], store.project)
     ]
 
 
-def _as_published(content: ReviewContent) -> dict[str, object]:
+def _as_published(content: ReviewContent, project: str) -> dict[str, object]:
     return {
-        name: value
-        for name, value in read_review(content, DEFAULT_PROJECT).items()
-        if name != "revision"
+        name: value for name, value in read_review(content, project).items() if name != "revision"
     }
 
 
-def _failure(loser: ReviewContent, topic: str) -> Failure:
+def _failure(loser: ReviewContent, project: str, topic: str) -> Failure:
     arrival = arrival_in(loser["revision"])
-    value = exact_json.dumps(_as_published(loser))
+    value = exact_json.dumps(_as_published(loser, project))
     record = Record(topic, arrival.partition, arrival.offset, arrival.time_ms, None, value, ())
     return Failure(record, InvalidReview(_CAUSE))

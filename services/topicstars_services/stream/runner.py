@@ -25,8 +25,10 @@ from typing import Final, NamedTuple
 
 import structlog
 import uvloop
+from aiokafka.errors import KafkaError
 
 from topicstars_services.environment import Environment
+from topicstars_services.kafka.directory import FollowedDirectory, open_directory
 from topicstars_services.kafka.messages import Output, Record, unpack
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health, start_monitoring
@@ -34,6 +36,7 @@ from topicstars_services.stream.app import BatchApp
 from topicstars_services.stream.failures import Failure
 from topicstars_services.stream.fetching import Batch
 from topicstars_services.stream.outlet import Outlet, open_outlet
+from topicstars_services.stream.retrying import keep_trying
 from topicstars_services.stream.stalls import watch_commits
 
 # Above what a batch holds at once, or the collector would search each batch for cycles many times.
@@ -55,6 +58,7 @@ class Stage:
     environment: Environment
     health: Health
     outlet: Outlet
+    directory: FollowedDirectory
 
 
 Handler = Callable[[Sequence[Record]], Awaitable[Outcome]]
@@ -88,6 +92,7 @@ class Runner:
             self.app.consumer.acknowledge(batch)
 
     async def _process(self, records: Sequence[Record]) -> None:
+        await keep_trying(self.stage.directory.refresh, KafkaError, "read the announcements")
         outputs, failures = await self.handle(records)
         await self.stage.outlet.send(outputs)
         await self.stage.outlet.report(failures)
@@ -101,8 +106,9 @@ async def _serve(
     metrics.REVIEWS.labels(name)
     metrics.DEAD_LETTERS.labels(name)
     async with (
-        open_outlet(name, kafka) as outlet,
-        open_handler(stage := Stage(name, environment, health, outlet)) as handle,
+        open_directory(kafka) as directory,
+        open_outlet(name, kafka, directory) as outlet,
+        open_handler(stage := Stage(name, environment, health, outlet, directory)) as handle,
     ):
         with TemporaryDirectory() as scratch:
             app = BatchApp(kafka.group(name), Path(scratch), environment)

@@ -3,8 +3,9 @@
 import asyncio
 from dataclasses import dataclass
 
-from topicstars_services.kafka.announcements import Announcement, read_active
-from topicstars_services.kafka.clients import open_reader
+from topicstars.events import DEFAULT_PROJECT
+from topicstars_services.kafka.announcements import Announcement
+from topicstars_services.kafka.directory import open_directory
 from topicstars_services.kafka.lag import open_probe
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.stream.replay_marks import count_pending
@@ -28,12 +29,12 @@ class StreamStatus:
     dead_letters: int
 
 
-async def read_status(settings: KafkaSettings) -> StreamStatus:
-    """Raises KafkaUnavailable."""
+async def read_status(settings: KafkaSettings, project: str = DEFAULT_PROJECT) -> StreamStatus:
+    """The model is that of `project`, and the rest is shared. Raises KafkaUnavailable."""
     topics = settings.topics
     async with (
         open_probe(settings, *topics) as probe,
-        open_reader(settings, topics.models) as announcements,
+        open_directory(settings) as directory,
     ):
 
         async def read_stage(stage: str) -> StageStatus:
@@ -44,6 +45,6 @@ async def read_status(settings: KafkaSettings) -> StreamStatus:
         uncommitted = await probe.lag(settings.replay_group, [topics.dead])
         return StreamStatus(
             stages=await asyncio.gather(*map(read_stage, topics.read_by)),
-            model=await read_active(announcements),
+            model=directory.active(project),
             dead_letters=await count_pending(settings) if uncommitted else 0,
         )

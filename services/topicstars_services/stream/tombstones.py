@@ -1,8 +1,8 @@
-"""Reading the review's id from a tombstone's key, as plain clients and Kafka Connect write it."""
+"""Reading which review a tombstone's key names, as plain clients and Kafka Connect write it."""
 
 import re
 from contextlib import suppress
-from typing import Final
+from typing import Any, Final
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview
@@ -13,33 +13,44 @@ from topicstars.ordering import Arrival
 # As in Avro's and Protobuf's keys, binary integers and UTF-16.
 _BINARY: Final = re.compile("[\x00-\x1f\ufeff]")
 _STRUCT: Final = re.compile(r"Struct\{(.*)\}")
-# With a second field, nothing says where the id ends.
-_ONLY_THE_ID: Final = re.compile(r"review_id=(?!.*,\w+=)(.*)")
+# With any other field, nothing says where the id ends.
+_FIELDS: Final = re.compile(
+    r"(?:project=(?P<project>[\w-]*),)?review_id=(?!.*,\w+=)(?P<review_id>.*)"
+)
 
 
 def read_tombstone(key: bytes | None, arrival: Arrival) -> Review:
     """Raises InvalidReview, since a key taken for an id that it is not would erase nothing."""
     try:
-        return parse_review({"review_id": _named_id(key or b""), "deleted": True}, arrival)
-    except (UnicodeDecodeError, InvalidReview):
+        return parse_review(erasure_by(key), arrival)
+    except InvalidReview:
         raise InvalidReview(
             "a tombstone's key should be the review's id in UTF-8: bare, as a JSON string, or as "
-            'the field review_id. Or send {"review_id": ..., "deleted": true}'
+            'the field review_id, beside any project. Or send {"review_id": ..., "deleted": true}'
         ) from None
 
 
-def _named_id(key: bytes) -> object:
+def erasure_by(key: bytes | None) -> dict[str, Any]:
+    """The record that says what a tombstone does. It is not yet validated."""
+    try:
+        fields = _fields(key or b"")
+    except UnicodeDecodeError:
+        fields = {}
+    return {"project": fields.get("project"), "review_id": fields.get("review_id"), "deleted": True}
+
+
+def _fields(key: bytes) -> dict[str, Any]:
     text = key.decode()
     if text.lstrip().startswith(('"', "{", "[")):
         with suppress(ValueError):
-            return _id_in_json(exact_json.loads(key))
+            return _fields_in_json(exact_json.loads(key))
     if struct := _STRUCT.fullmatch(text):
-        field = _ONLY_THE_ID.fullmatch(struct[1])
-        return field and field[1]
-    return None if _BINARY.search(text) else text
+        fields = _FIELDS.fullmatch(struct[1])
+        return fields.groupdict() if fields else {}
+    return {} if _BINARY.search(text) else {"review_id": text}
 
 
-def _id_in_json(key: object) -> object:
+def _fields_in_json(key: object) -> dict[str, Any]:
     if isinstance(key, dict) and key.keys() == {"schema", "payload"}:
         key = key["payload"]
-    return key.get("review_id") if isinstance(key, dict) else key
+    return key if isinstance(key, dict) else {"review_id": key}

@@ -27,7 +27,7 @@ async def apply_settings(
         await (registry.activate(model.version, "setting") if model else registry.lift("setting"))
     await registry.upgrade_active()
     if seeds:
-        await _serve_provisional(registry, seeds, effort)
+        await serve_provisional(registry, seeds, effort)
     is_news = effort != noted_effort or (model and named != noted_model)
     if effort and is_news and await registry.active():
         await registry.edit(effort=effort)
@@ -50,7 +50,7 @@ async def choose(registry: Registry, version: str) -> Active:
     return await registry.activate(wanted["_id"], "rollback" if is_rollback else None)
 
 
-async def _serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | None) -> None:
+async def serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | None) -> None:
     active = await registry.active()
     if active and (
         active["hold"] or active["version"] not in await registry.provisional_versions()

@@ -12,15 +12,16 @@ from typing import Final, NamedTuple
 
 from aiokafka import AIOKafkaProducer
 
-from topicstars.events import DEFAULT_PROJECT, SCHEMA, Cleaned
+from topicstars.events import SCHEMA, Cleaned
 from topicstars_services.kafka.lag import GroupProbe, open_probe
 from topicstars_services.kafka.messages import encode, open_packer, send_packed
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
-from topicstars_services.store.document import ReviewDocument, read_review
+from topicstars_services.store.document import UNRATED, ReviewDocument, read_review
 from topicstars_services.store.outdated import Outdated, Query
 from topicstars_services.store.registry import Registry
 from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.turns import Turns
 from topicstars_services.versions.watermark import Watermark
 
 _BATCH_POLL_SECONDS: Final = 0.1
@@ -43,17 +44,23 @@ class Rerater:
     _kafka: KafkaSettings
     _producer: AIOKafkaProducer
     _probe: GroupProbe
+    _turns: Turns
 
     async def resend(
         self, version: str, queries: Sequence[Query], size: int
     ) -> AsyncIterator[Batch]:
         """Yields each batch once its ratings are stored. Ends early if `version` is replaced."""
-        topics = self._kafka.topics
+        topics, project = self._kafka.topics, self._registry.database.project
         for query in queries:
-            async for documents in self._outdated.batches(query, size):
-                outputs = [encode(topics.cleaned, _event(document)) for document in documents]
-                await send_packed(self._producer, outputs)
-                stuck = await self._wait_for(query, [output.review_id for output in outputs])
+            batches = self._outdated.batches(query, size)
+            is_first = UNRATED.items() <= query.items()
+            while True:
+                async with self._turns.first_ratings if is_first else self._turns.reratings:
+                    if not (documents := await anext(batches, None)):
+                        break
+                    outputs = [encode(topics.cleaned, _event(d, project)) for d in documents]
+                    await send_packed(self._producer, outputs)
+                    stuck = await self._wait_for(query, [output.review_id for output in outputs])
                 if not (active := await self._registry.active()) or active["version"] != version:
                     return
                 await self._outdated.mark_stuck(stuck)
@@ -64,38 +71,40 @@ class Rerater:
 
         A review that was stored before, and is still unrated after, will not be rated unaided.
         """
-        watermark, named = Watermark(self._probe, self._kafka), None
-        while stage := await watermark.advance():
+        watermark, named = Watermark.until_rated(self._kafka), None
+        while stage := await watermark.advance(self._probe):
             if stage != named:
                 yield (named := stage)
             await asyncio.sleep(_BACKLOG_POLL_SECONDS)
 
     async def _wait_for(self, query: Query, review_ids: list[str]) -> list[str]:
-        watermark = Watermark(self._probe, self._kafka)
+        watermark = Watermark.until_rated(self._kafka)
         while True:
             await asyncio.sleep(_BATCH_POLL_SECONDS)
-            stage = await watermark.advance()
+            stage = await watermark.advance(self._probe)
             review_ids = await self._outdated.remaining(query, review_ids)
             if not review_ids or stage is None:
                 return review_ids
 
 
 @asynccontextmanager
-async def open_rerater(database: Database, kafka: KafkaSettings) -> AsyncIterator[Rerater]:
+async def open_rerater(
+    database: Database, kafka: KafkaSettings, turns: Turns | None = None
+) -> AsyncIterator[Rerater]:
     registry, topics = Registry(database), kafka.topics
     await announce_active(registry, kafka)
     async with (
         open_packer(kafka) as producer,
         open_probe(kafka, *topics.inner, topics.rated) as probe,
     ):
-        yield Rerater(Outdated(database), registry, kafka, producer, probe)
+        yield Rerater(Outdated(database), registry, kafka, producer, probe, turns or Turns())
 
 
-def _event(document: ReviewDocument) -> Cleaned:
+def _event(document: ReviewDocument, project: str) -> Cleaned:
     status = document["status"]
     return {
         "schema": SCHEMA,
-        "review": read_review(document, DEFAULT_PROJECT),
+        "review": read_review(document, project),
         "status": None if status in ("rated", "no_opinion") else status,
         "reason": document["reason"],
         "language": document["language"],

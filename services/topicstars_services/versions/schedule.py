@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Final
 
 import structlog
@@ -17,9 +18,12 @@ from topicstars_services.store.registry import HOLDS
 from topicstars_services.store.trainer_status import State, write_trainer_status
 from topicstars_services.versions.settings import TrainerSettings
 from topicstars_services.versions.training import Plan, Superseded, Training
+from topicstars_services.versions.turns import Turns
+from topicstars_services.versions.watermark import Watermark
 
 _FIRST_RETRY_SECONDS: Final = 30
 _LAST_RETRY_SECONDS: Final = 3_600
+_NO_TURN: Final = "waiting for its turn to train"
 _EPOCH: Final = datetime.fromtimestamp(0, UTC)
 
 log = structlog.get_logger()
@@ -32,11 +36,14 @@ class Schedule:
         settings: TrainerSettings,
         kafka: KafkaSettings,
         training: Training,
+        turns: Turns,
     ) -> None:
         self._database = database
         self._settings = settings
         self._kafka = kafka
         self._training = training
+        self._turns = turns
+        self._intake: Watermark | None = None
         self._corpus = Corpus(database)
         self._settling_since: float | None = None
         self._backoff = 0.0
@@ -66,20 +73,30 @@ class Schedule:
             await self._say("idle", _idle(plan, due_at, due_size))
         elif time.monotonic() < self._retry_at:
             return
-        elif not await self._has_settled(since):
-            self._settling_since = since
-            await self._say("waiting", self._unsettled())
         else:
-            await self._train(plan)
+            await self._train_in_turn(plan, since)
 
-    async def _train(self, plan: Plan) -> None:
+    async def _train_in_turn(self, plan: Plan, since: float) -> None:
+        is_first = not (plan.version and plan.version["training_size"])
+        may_train = partial(self._turns.may_train, is_first=is_first)
+        if may_train() and await self._has_settled(since) and may_train():
+            self._intake = None
+            with self._turns.training(is_first=is_first):
+                has_trained = await self._train(plan)
+            if has_trained:
+                await self.train_if_due()
+        else:
+            self._settling_since = since
+            await self._say("waiting", self._unsettled() if may_train() else _NO_TURN)
+
+    async def _train(self, plan: Plan) -> bool:
         await self._say("training", f"training, with {plan.corpus_size:,} reviews stored")
         try:
             run = await self._training.run(plan)
         except Superseded:
             log.info("the active version changed meanwhile, so training starts again")
             self._settling_since = time.monotonic()
-            return
+            return False
         if run:
             metrics.TRAININGS.labels(run["outcome"]).inc()
             log.info("trained", outcome=run["outcome"], version=run["version"], why=run["detail"])
@@ -87,9 +104,9 @@ class Schedule:
             self._backoff = min(2 * self._backoff or _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS)
             self._retry_at = time.monotonic() + self._backoff
             await self._say("failed", f"training failed, and will be tried again: {run['detail']}")
-        else:
-            self._backoff = 0
-            await self.train_if_due()
+            return False
+        self._backoff = 0
+        return True
 
     async def _has_lessons(self, plan: Plan) -> bool:
         """Whether people have corrected enough reviews since the last look at them."""
@@ -102,14 +119,16 @@ class Schedule:
         if time.monotonic() - since >= self._settings.settle_deadline_seconds:
             return True
         if not await self._corpus.is_quiet(self._settings.settle_seconds):
+            self._intake = None
             return False
-        # The store is also quiet while the workers before it are down or still starting.
+        # The store is also quiet while the workers before it are down or still starting. Their lag
+        # would not tell, as other projects' reviews may never stop coming.
         kafka, topics = self._kafka, self._kafka.topics
+        self._intake = self._intake or Watermark.until_stored(kafka)
         async with open_probe(kafka, topics.raw, topics.cleaned) as probe:
-            return not (
-                await probe.lag(kafka.group("cleaner"), [topics.raw])
-                or await probe.lag(kafka.group("archiver"), [topics.cleaned])
-            )
+            if await self._intake.advance(probe):
+                return False
+        return await self._corpus.is_quiet(self._settings.settle_seconds)
 
     def _unsettled(self) -> str:
         return (

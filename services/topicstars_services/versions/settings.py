@@ -1,7 +1,10 @@
 """The trainer's settings."""
 
+from typing import Self
+
 from pydantic import Field, FilePath
 
+from topicstars.events import DEFAULT_PROJECT
 from topicstars.method import Effort, MethodName
 from topicstars.options import Seeds, TrainingOptions
 from topicstars.seeds import load_seeds
@@ -10,10 +13,11 @@ from topicstars_services.settings import Settings
 
 class TrainerSettings(Settings):
     topics: FilePath | None = Field(
-        None, description="A topics file. By default, the active model's given topics are kept."
+        None,
+        description="The default project's topics file. By default, the given topics are kept.",
     )
     model: FilePath | None = Field(
-        None, description="A model file to activate, and to hold in place of any retraining."
+        None, description="A model file for the default project, held in place of any retraining."
     )
     method: MethodName | None = Field(
         None, description="`default` or `paper`. By default, that of the active model."
@@ -67,6 +71,12 @@ class TrainerSettings(Settings):
     trainer_lease_seconds: float = Field(
         20, gt=0, description="How long a killed trainer keeps the others waiting."
     )
+
+    def for_project(self, project: str) -> Self:
+        """The topics file and the model file are the default project's alone."""
+        if project == DEFAULT_PROJECT:
+            return self
+        return self.model_copy(update={"topics": None, "model": None})
 
     def read_topics(self) -> Seeds | None:
         """Raises InvalidTopics."""

@@ -14,6 +14,7 @@ from topicstars_services.store.registry import Active, Registry
 from topicstars_services.versions.rerating import open_rerater
 from topicstars_services.versions.restoring import lacking_restored
 from topicstars_services.versions.settings import TrainerSettings
+from topicstars_services.versions.turns import Turns
 
 # On a busy stream some review is always unrated. Only an older one is worth asking Kafka about.
 _GRACE_POLLS: Final = 5
@@ -21,8 +22,10 @@ _GRACE_POLLS: Final = 5
 log = structlog.get_logger()
 
 
-async def sweep(database: Database, settings: TrainerSettings, kafka: KafkaSettings) -> None:
-    """Gets a rating for each stored review whose messages were lost, and replaces old ones."""
+async def sweep(
+    database: Database, settings: TrainerSettings, kafka: KafkaSettings, turns: Turns
+) -> None:
+    """Gets a rating for each stored review that was lost or passed over, and replaces old ones."""
     registry, outdated = Registry(database), Outdated(database)
     if not (active := await registry.upgrade_active()):
         return
@@ -35,7 +38,7 @@ async def sweep(database: Database, settings: TrainerSettings, kafka: KafkaSetti
     queries = select(versions, await server_time(database) - grace, unread_by, only_due=True)
     if not await outdated.exist(queries):
         return
-    async with open_rerater(database, kafka) as rerater:
+    async with open_rerater(database, kafka, turns) as rerater:
         async for stage in rerater.backlog():
             log.info("waiting for a backlog to pass", stage=stage)
         if await registry.active() != active:

@@ -102,7 +102,9 @@ class Backend:
     async def stream_status(self) -> StreamStatus:
         """All who ask within a moment share one reading."""
         if not self._status or time.monotonic() > self._status_expires:
-            self._status = asyncio.create_task(_in_time(read_status(self._kafka)))
+            self._status = asyncio.create_task(
+                _in_time(read_status(self._kafka, self.database.project))
+            )
             self._status_expires = time.monotonic() + _STATUS_SECONDS
         return await asyncio.shield(self._status)
 

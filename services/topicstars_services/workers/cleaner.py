@@ -6,9 +6,8 @@ from contextlib import asynccontextmanager
 import orjson
 
 from topicstars import stages
+from topicstars.events import DEFAULT_PROJECT
 from topicstars_services.environment import Environment
-from topicstars_services.kafka.announcements import read_active
-from topicstars_services.kafka.clients import open_reader
 from topicstars_services.kafka.messages import Record
 from topicstars_services.stream.erasures import deleted_events
 from topicstars_services.stream.intake import read_review
@@ -22,18 +21,16 @@ def run(environment: Environment) -> None:
 
 @asynccontextmanager
 async def _open_cleaner(stage: Stage) -> AsyncIterator[Handler]:
-    kafka, has_model = stage.environment.kafka, False
-    step = Step(read_review, stages.clean, kafka.topics.cleaned)
+    topics = stage.environment.kafka.topics
+    step = Step(stage.directory, read_review, stages.clean, topics.cleaned)
 
     async def handle(records: Sequence[Record]) -> Outcome:
-        nonlocal has_model
         outputs, failures = await step.handle(records)
-        has_model = has_model or await read_active(announcements) is not None
-        if not has_model:
-            # The tagger is paused, so erasures go round it. They also follow in order, later.
-            erasures = [orjson.loads(o.value)["review"] for o in outputs if o.is_erasure]
-            outputs = [*outputs, *deleted_events(kafka.topics, erasures)]
+        if not stage.directory.active(DEFAULT_PROJECT):
+            # The tagger may be paused, so erasures go round it. They also follow in order, later.
+            waiting = [o for o in outputs if o.is_erasure and o.project == DEFAULT_PROJECT]
+            erasures = [orjson.loads(output.value)["review"] for output in waiting]
+            outputs = [*outputs, *deleted_events(topics, erasures)]
         return Outcome(outputs, failures)
 
-    async with open_reader(kafka, kafka.topics.models) as announcements:
-        yield handle
+    yield handle

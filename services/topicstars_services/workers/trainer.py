@@ -4,13 +4,15 @@ import asyncio
 import math
 import os
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import Final
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Final
 
 import structlog
 from pymongo.errors import ConnectionFailure
+from structlog.contextvars import bind_contextvars
 
+from topicstars.events import DEFAULT_PROJECT
 from topicstars.model import Model
 from topicstars.options import Seeds
 from topicstars_services.environment import Environment
@@ -20,19 +22,15 @@ from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.monitoring.running import exit_status
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, connect
-from topicstars_services.store.corpus import Corpus
-from topicstars_services.store.registry import Active, Registry
-from topicstars_services.versions.announcing import announce_active
-from topicstars_services.versions.choosing import apply_settings
-from topicstars_services.versions.schedule import Schedule
+from topicstars_services.store.projects import Project, Projects, for_each_project
+from topicstars_services.versions.deleting import finish_deletions
+from topicstars_services.versions.duties import Duties
 from topicstars_services.versions.settings import TrainerSettings
-from topicstars_services.versions.sweep import sweep
-from topicstars_services.versions.training import Training
+from topicstars_services.versions.turns import Turns
 
-_REANNOUNCE_SECONDS: Final = 60
+_RESTART_SECONDS: Final = 30
+_TIDY_SECONDS: Final = 600
 _STALL_SECONDS: Final = 300
-# A single run stops re-sending after this long, and the next run carries on.
-_SINGLE_SWEEP_SECONDS: Final = 300
 
 _Duty = Callable[[], Awaitable[None]]
 
@@ -57,6 +55,8 @@ def run(environment: Environment, once: bool = False) -> None:
 
 
 class _Trainer:
+    """Every duty of every project runs side by side, so a rollback is announced in mid-training."""
+
     def __init__(
         self,
         database: Database,
@@ -68,72 +68,90 @@ class _Trainer:
     ) -> None:
         self._database, self._settings, self._kafka = database, settings, kafka
         self._health, self._model, self._seeds = health, model, seeds
-        self._registry = Registry(database)
-        self._training = Training(database, settings, seeds, _log_step)
-        self._schedule = Schedule(database, settings, kafka, self._training)
-        self._has_applied_settings = False
-        self._announced: Active | None = None
-        self._announced_at = -math.inf
+        self._turns = Turns()
         self._blocked: set[_Duty] = set()
+        self._tidied: list[Project] = []
+        self._tidied_at = -math.inf
 
     async def run_once(self) -> bool:
         self._health.ready = True
-        await self._learn()
-        while self._schedule.is_settling:
-            await asyncio.sleep(self._settings.trainer_poll_seconds)
-            await self._learn()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._sweep(), _SINGLE_SWEEP_SECONDS)
-        return not self._schedule.has_failed
+        await self._tidy()
+        projects = await Projects(self._database).live()
+        return all(await asyncio.gather(*map(self._serve_once, projects)))
 
     async def run_for_ever(self) -> bool:
-        """The duties run side by side, so a rollback is announced even in mid-training."""
-        try:
-            async with asyncio.TaskGroup() as duties:
-                for duty in (self._learn, self._announce, self._sweep):
-                    duties.create_task(self._repeat(duty))
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        await _side_by_side(self._repeat(self._tidy), for_each_project(self._database, self._serve))
         return True
 
-    async def _repeat(self, duty: _Duty) -> None:
+    def _duties(self, database: Database) -> Duties:
+        bind_contextvars(project=database.project)
+        given = (self._model, self._seeds) if database.project == DEFAULT_PROJECT else (None, None)
+        return Duties(database, self._settings, self._kafka, self._turns, *given)
+
+    async def _serve_once(self, database: Database) -> bool:
+        with _kept_apart(database):
+            return await self._duties(database).run_once()
+        return False
+
+    async def _serve(self, database: Database) -> None:
         while True:
-            try:
-                await duty()
-                self._blocked.discard(duty)
-            except (ConnectionFailure, KafkaUnavailable) as error:
-                if not self._blocked:
-                    server = "MongoDB" if isinstance(error, ConnectionFailure) else "Kafka"
-                    log.warning("paused", waiting_for=server, error=describe_error(error))
-                self._blocked.add(duty)
-            self._health.ready = not self._blocked
-            self._health.alive_until = time.monotonic() + _STALL_SECONDS
-            await asyncio.sleep(self._settings.trainer_poll_seconds)
+            duties = self._duties(database)
+            with _kept_apart(database), closing(duties):
+                await _side_by_side(
+                    *map(self._repeat, (duties.learn, duties.announce, duties.sweep))
+                )
+            await asyncio.sleep(_RESTART_SECONDS)
 
-    async def _learn(self) -> None:
-        async with self._training.lease.held():
-            if not self._has_applied_settings:
-                effort = self._settings.effort
-                await apply_settings(self._registry, self._model, self._seeds, effort)
-                if not await self._registry.active():
-                    await Corpus(self._database).admit_readable()
-                self._has_applied_settings = True
-                await self._announce()
-            await self._schedule.train_if_due()
-        await self._announce()
+    async def _repeat(self, duty: _Duty) -> None:
+        try:
+            while True:
+                await self._attempt(duty)
+                self._health.ready = not self._blocked
+                self._health.alive_until = time.monotonic() + _STALL_SECONDS
+                await asyncio.sleep(self._settings.trainer_poll_seconds)
+        finally:
+            self._blocked.discard(duty)
 
-    async def _announce(self) -> None:
-        is_recent = time.monotonic() - self._announced_at < _REANNOUNCE_SECONDS
-        if is_recent and await self._registry.active() == self._announced:
-            return
-        active = await announce_active(self._registry, self._kafka)
-        if active and active != self._announced:
-            log.info("active model", version=active["version"], activation=active["activation"])
-        self._announced, self._announced_at = active, time.monotonic()
+    async def _attempt(self, duty: _Duty) -> None:
+        try:
+            await duty()
+            self._blocked.discard(duty)
+        except (ConnectionFailure, KafkaUnavailable) as error:
+            if not self._blocked:
+                server = "MongoDB" if isinstance(error, ConnectionFailure) else "Kafka"
+                log.warning("paused", waiting_for=server, error=describe_error(error))
+            self._blocked.add(duty)
 
-    async def _sweep(self) -> None:
-        await sweep(self._database, self._settings, self._kafka)
+    async def _tidy(self) -> None:
+        """Announces the projects, and removes what deleted ones have left behind."""
+        projects = Projects(self._database)
+        entries = await projects.entries()
+        if entries != self._tidied or (
+            entries and time.monotonic() > self._tidied_at + _TIDY_SECONDS
+        ):
+            await finish_deletions(self._database, self._kafka)
+            self._tidied, self._tidied_at = entries, time.monotonic()
+        elif any(entry["cutoff"] for entry in entries):
+            await projects.drop_deleted()
 
 
-def _log_step(step: str) -> None:
-    log.info("training", step=step)
+@contextmanager
+def _kept_apart(database: Database) -> Iterator[None]:
+    """A fault in one project does not end the others' work. The default one's ends the process."""
+    try:
+        yield
+    except Exception:
+        if database.project == DEFAULT_PROJECT:
+            raise
+        log.exception("failed in one project")
+
+
+async def _side_by_side(*work: Coroutine[Any, Any, None]) -> None:
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            for part in work:
+                tasks.create_task(part)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
