@@ -95,14 +95,8 @@ class RawReview(BaseModel):
         None, description="Needed unless `deleted` is true. Null counts as blank."
     )
     item_id: Annotated[StrictStr, Field(max_length=MAX_ID_CHARACTERS)] | StrictInt | None = None
-    created_at: _Project = Annotated[
-    Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, BeforeValidator(_project_name)
-]
-_Moment = Field(None, description="UTC unless it has an offset.")
-    updated_at: _Project = Annotated[
-    Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, BeforeValidator(_project_name)
-]
-_Moment = Field(None, description="Orders edits; by default, arrival does.")
+    created_at: _Moment = Field(None, description="UTC unless it has an offset.")
+    updated_at: _Moment = Field(None, description="Orders edits; by default, arrival does.")
     stars: _Number | None = Field(None, description="The reviewer's own rating, passed on.")
     stars_max: _Number | None = Field(None, description="The top of that scale; 5 by default.")
     metadata: Annotated[dict[str, Any] | None, AfterValidator(_shallow)] = None
@@ -135,7 +129,9 @@ def parse_review(record: object, arrival: Arrival) -> Review:
     if not isinstance(record, dict):
         raise InvalidReview(f"a review is a JSON object, not {type(record).__name__}")
     if _is_erasure(record):
-        record = {name: record[name] for name in ("project", "review_id", "deleted") if name in record}
+        record = {
+            name: record[name] for name in ("project", "review_id", "deleted") if name in record
+        }
     try:
         raw = RawReview.model_validate(record)
     except ValidationError as error:

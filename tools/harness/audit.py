@@ -11,9 +11,10 @@ from tools.harness.clients import Event, Subscriber, winners
 from tools.harness.workers import Deployment
 from tools.harness.workload import Workload
 from topicstars import stages
+from topicstars.events import DEFAULT_PROJECT
 from topicstars.intake import parse_review
 from topicstars.model import Model
-from topicstars.ordering import Arrival
+from topicstars.ordering import Arrival, arrival_in, revision_of
 
 _FLOAT_NOISE = 0.01
 
@@ -25,7 +26,9 @@ def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -
         Subscriber(deployment.kafka, deployment.topics.dead) as dead,
     ):
         events, letters = rated.read_all(), dead.read_all()
-    won, stored = winners(events), list(deployment.database["reviews"].find())
+    events = [event for event in events if _is_of(workload, event)]
+    letters = [letter for letter in letters if letter["project"] == workload.project]
+    won, stored = winners(events), list(deployment.reviews(workload.project).find())
     dead_lettered = {b64decode(letter["original"] or "") for letter in letters}
     due = {id_: edit["text"] if edit else None for id_, edit in workload.latest.items()}
     faults = {
@@ -70,6 +73,12 @@ def agree(one: Any, other: Any) -> bool:
     if isinstance(one, float) and isinstance(other, float):
         return math.isclose(one, other, abs_tol=_FLOAT_NOISE)
     return bool(one == other)
+
+
+def _is_of(workload: Workload, event: Event) -> bool:
+    arrived_ms = arrival_in(revision_of(event["sequence"])).time_ms
+    is_earlier = workload.project != DEFAULT_PROJECT and arrived_ms < workload.began_ms
+    return event["project"] == workload.project and not is_earlier
 
 
 def _disagreeing_repeats(events: Iterable[Event]) -> int:

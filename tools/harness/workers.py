@@ -4,7 +4,8 @@ import asyncio
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,24 +16,32 @@ import httpx
 import orjson
 from prometheus_client.parser import text_string_to_metric_families
 from pymongo import MongoClient
+from pymongo.collection import Collection
 from pymongo.database import Database
 
 from tools.harness.clients import configure_topic
 from tools.harness.waiting import wait_until
+from topicstars.events import DEFAULT_PROJECT
 from topicstars.model import Model
+from topicstars.options import Seeds
 from topicstars_services.kafka.topics import create_topics, plan_topics
 from topicstars_services.local.process import Process
 from topicstars_services.settings import ENV_PREFIX, KafkaSettings, Settings
+from topicstars_services.store.connection import Database as Scoped
 from topicstars_services.store.connection import connect
+from topicstars_services.store.projects import Projects
 from topicstars_services.store.registry import Registry
 from topicstars_services.store.settings import MongoSettings
 from topicstars_services.stream.status import StreamStatus, read_status
 from topicstars_services.versions.announcing import announce_active
+from topicstars_services.versions.creating import create_project
+from topicstars_services.versions.deleting import delete_project
 
 TOPICSTARS = (sys.executable, "-m", "topicstars_services")
 CHAIN = ("cleaner", "tagger", "scorer", "rater")
 STAGES = (*CHAIN, "archiver")
 _HTTP = httpx.Client(timeout=30, trust_env=False)
+_Result = TypeVar("_Result")
 _Settings = TypeVar("_Settings", bound=Settings)
 
 
@@ -138,18 +147,38 @@ class Deployment:
             command, env=self._environment(settings), capture_output=True, text=True, timeout=200
         )
 
-    def activate(self, model: Model) -> None:
-        async def publish() -> None:
+    def within(self, project: str, work: Callable[[Scoped], Awaitable[_Result]]) -> _Result:
+        """Runs a coroutine on a project's database, in a thread, as a browser may have this one."""
+
+        async def run() -> _Result:
             async with connect(self.mongo) as database:
-                registry = Registry(database)
-                await registry.add(model, "imported")
-                await registry.activate(model.version)
-                await announce_active(registry, self.kafka)
+                return await work(await Projects(database).open(project))
 
-        asyncio.run(publish())
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, run()).result()
 
-    def status(self) -> StreamStatus:
-        return asyncio.run(read_status(self.kafka))
+    def activate(self, model: Model, project: str = DEFAULT_PROJECT) -> None:
+        async def publish(database: Scoped) -> None:
+            registry = Registry(database)
+            await registry.add(model, "imported")
+            await registry.activate(model.version)
+            await announce_active(registry, self.kafka)
+
+        self.within(project, publish)
+
+    def create_project(self, name: str, seeds: Seeds | None = None) -> None:
+        self.within(DEFAULT_PROJECT, lambda found: create_project(found, self.kafka, name, seeds))
+
+    def delete_project(self, name: str) -> None:
+        self.within(DEFAULT_PROJECT, lambda found: delete_project(found, self.kafka, name))
+
+    def reviews(self, project: str = DEFAULT_PROJECT) -> Collection[Any]:
+        entry = self.database["projects"].find_one(project)
+        prefix = f"project.{project}.{entry['generation']}." if entry else ""
+        return self.database[f"{prefix}reviews"]
+
+    def status(self, project: str = DEFAULT_PROJECT) -> StreamStatus:
+        return asyncio.run(read_status(self.kafka, project))
 
     def lags(self) -> dict[str, int]:
         return {stage.stage: stage.lag for stage in self.status().stages}

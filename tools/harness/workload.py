@@ -1,6 +1,7 @@
 """A seeded stream of reviews, edits, erasures and bad records that knows how it should end."""
 
 import random
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,7 +10,10 @@ from itertools import count
 from threading import Event
 from typing import Any
 
+import orjson
+
 from tools.harness.clients import Input, publish
+from topicstars.events import DEFAULT_PROJECT
 from topicstars_services.settings import KafkaSettings
 
 _ITEMS = 40
@@ -22,9 +26,14 @@ _BAD_SHAPES = (
 
 
 class Workload:
-    """`latest` has each review's winning edit, or None once it is erased."""
+    """`latest` has each review's winning edit, or None once it is erased.
 
-    def __init__(self, texts: Sequence[str], seed: int = 0) -> None:
+    Every project's has the same ids. What came before `began_ms` was an earlier project's.
+    """
+
+    def __init__(self, texts: Sequence[str], seed: int = 0, project: str = DEFAULT_PROJECT) -> None:
+        self.project, self.began_ms = project, time.time_ns() // 1_000_000
+        self._named = {} if project == DEFAULT_PROJECT else {"project": project}
         self.latest: dict[str, dict[str, Any] | None] = {}
         self._erased: list[str] = []
         self.bad: set[bytes] = set()
@@ -42,7 +51,7 @@ class Workload:
                 inputs.append(self._erase(earlier))
             elif draw < 0.045 and self._erased:
                 inputs.append(self._edit(self._random.choice(self._erased)))
-            elif draw < 0.055:
+            elif draw < 0.055 and not self._named:
                 inputs.append(self._bad_record())
         return inputs
 
@@ -81,6 +90,7 @@ class Workload:
         # The year is random, so an edit that arrives later is often the older one.
         moment = f"{self._random.randrange(2000, 2020)}-01-01T00:00:00.{next(self._serial):06d}Z"
         edit = {
+            **self._named,
             "review_id": review_id,
             "item_id": f"item-{self._random.randrange(_ITEMS)}",
             "text": self._random.choice(self._texts),
@@ -95,8 +105,9 @@ class Workload:
         self.latest[review_id] = None
         self._erased.append(review_id)
         if self._random.random() < 0.5:
-            return review_id.encode(), None
-        return {"review_id": review_id, "deleted": True}
+            key = orjson.dumps({**self._named, "review_id": review_id})
+            return key if self._named else review_id.encode(), None
+        return {**self._named, "review_id": review_id, "deleted": True}
 
     def _bad_record(self) -> Input:
         value = self._random.choice(_BAD_SHAPES) % next(self._serial)

@@ -1,9 +1,8 @@
-"""Every fault, in a seeded order, while 100,000 reviews flow; then the loss check.
+"""Every fault, in a seeded order, while 100,000 reviews flow in four projects; then the loss check.
 
-python -m tools.stream.soak DATA_FOLDER [--seed 1] [--acknowledge-early]
+python -m tools.stream.soak DATA_FOLDER [--seed 1] [--faults N] [--acknowledge-early]
 """
 
-import asyncio
 import random
 import signal
 import sys
@@ -25,11 +24,14 @@ from tools.measure.data import data_argument, read_albany
 from tools.stream.incident import audit_alerts, calm_weeks, incident
 from tools.stream.lab import Lab, open_lab
 from topicstars.model import Model
-from topicstars_services.store.connection import connect
+from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import Registry
 
 PATIENCE_SECONDS = 900
 SERVICES = (*STAGES, "alerter", "trainer")
+TOPICS = {"location": ["location", "walk"], "host": ["host", "reply"], "room": ["room", "bed"]}
+# One has topics from the start, one waits for a first model, and one is deleted and made again.
+OTHER_PROJECTS = {"given": TOPICS, "waiting": None, "reborn": TOPICS}
 SETTINGS = {
     "TOPICSTARS_SESSION_SECONDS": "6",
     # Frequent, quick and always activated retraining, so that models change under the faults.
@@ -47,6 +49,8 @@ class Faults:
     stream: Deployment
     program: Sequence[str]
     chance: random.Random
+    workloads: dict[str, Workload]
+    texts: Sequence[str]
 
     def schedule(self) -> list[tuple[str, Callable[[], None]]]:
         stream = self.stream
@@ -60,7 +64,14 @@ class Faults:
             "reject the rater's messages": partial(self.reject, "rater", stream.topics.rated),
             "corrupt the cached models and lose the stored ones": self.damage_models,
         }
-        return self.chance.sample(list(faults.items()), len(faults))
+        shuffled = self.chance.sample(list(faults.items()), len(faults))
+        return [("delete a project under load, and make it again", self.renew_project), *shuffled]
+
+    def renew_project(self) -> None:
+        publish(self.stream.kafka, self.workloads["reborn"].more(2_000))
+        self.stream.delete_project("reborn")
+        self.stream.create_project("reborn", TOPICS)
+        self.workloads["reborn"] = Workload(self.texts, self.chance.randrange(1000), "reborn")
 
     def kill(self, service: str) -> None:
         self.linger()
@@ -114,53 +125,78 @@ class Faults:
 @data_argument
 @click.option("--seed", default=1)
 @click.option("--reviews", default=100_000)
+@click.option("--faults", "most_faults", type=int, help="Stop after this many, for a short run.")
 @click.option("--acknowledge-early", is_flag=True, help="Sabotage the workers: the soak must fail.")
-def main(data_folder: Path, seed: int, reviews: int, acknowledge_early: bool) -> None:
-    workload = Workload([record["text"] for record in read_albany(data_folder)], seed)
+def main(
+    data_folder: Path, seed: int, reviews: int, most_faults: int | None, acknowledge_early: bool
+) -> None:
+    texts = [record["text"] for record in read_albany(data_folder)]
+    workload = Workload(texts, seed)
+    others = {name: Workload(texts, seed + n, name) for n, name in enumerate(OTHER_PROJECTS, 1)}
     program = sabotage.sabotaged(sabotage.acknowledge_early) if acknowledge_early else TOPICSTARS
     started = time.monotonic()
     with open_lab() as lab, lab.deployment("soak", **SETTINGS) as stream:
         for service in SERVICES:
             stream.start(service, program)
+        for name, topics in OTHER_PROJECTS.items():
+            stream.create_project(name, topics)
         publish(stream.kafka, workload.more(2_000) + calm_weeks(workload))
         wait_until(lambda: stream.status().model, "a first model", PATIENCE_SECONDS)
 
         publish(stream.kafka, incident(workload))
-        schedule = Faults(lab, stream, program, random.Random(seed)).schedule()
+        striker = Faults(lab, stream, program, random.Random(seed), others, texts)
+        schedule = striker.schedule()[:most_faults]
         for number, (name, strike) in enumerate(schedule):
             print(f"{time.monotonic() - started:4.0f} s {len(workload.latest):8,} reviews: {name}")
             # A burst first, so that the fault finds full batches in flight.
             burst = reviews * number // len(schedule) - len(workload.latest)
             publish(stream.kafka, workload.more(max(burst, 1_000)))
-            with workload.flowing(stream.kafka):
+            for other in others.values():
+                publish(stream.kafka, other.more(150))
+            with workload.flowing(stream.kafka), others["given"].flowing(stream.kafka, 20):
                 strike()
             stream.revive()
         publish(stream.kafka, workload.more(reviews - len(workload.latest)))
-        stream.remove(stream["trainer"])
-        stream.drain(seconds=PATIENCE_SECONDS)
-
-        faults = audit(stream, workload, asyncio.run(load_models(stream)))
+        faults = settle_and_audit(stream, [workload, *others.values()])
         faults |= audit_alerts(stream, PATIENCE_SECONDS)
-        summarise(stream, workload)
     print(f"FAILED: {faults}" if faults else "Passed: nothing lost, and nothing differs.")
     sys.exit(bool(faults))
 
 
-async def load_models(stream: Deployment) -> list[Model]:
-    async with connect(stream.mongo) as database:
-        registry = Registry(database)
-        return [await registry.load(version["_id"]) for version in await registry.versions()]
+def settle_and_audit(stream: Deployment, workloads: Sequence[Workload]) -> dict[str, object]:
+    def is_all_rated() -> bool:
+        stream.revive()
+        return not any(stream.reviews(w.project).find_one({"rated": False}) for w in workloads)
+
+    stream.drain(seconds=PATIENCE_SECONDS)
+    wait_until(is_all_rated, "the trainer to send what was passed over", PATIENCE_SECONDS)
+    stream.remove(stream["trainer"])
+    stream.drain(seconds=PATIENCE_SECONDS)
+    faults: dict[str, object] = {}
+    for workload in workloads:
+        if found := audit(stream, workload, stream.within(workload.project, load_models)):
+            faults[workload.project] = found
+        summarise(stream, workload)
+    if left := [n for n in stream.database.list_collection_names() if ".reborn.1." in n]:
+        faults["left of a deleted project"] = left
+    return faults
+
+
+async def load_models(database: Database) -> list[Model]:
+    registry = Registry(database)
+    return [await registry.load(version["_id"]) for version in await registry.versions()]
 
 
 def summarise(stream: Deployment, workload: Workload) -> None:
     with Subscriber(stream.kafka) as rated:
-        events = rated.read_all()
+        events = [event for event in rated.read_all() if event["project"] == workload.project]
     repeats = len(events) - len({(event["review_id"], event["sequence"]) for event in events})
     versions = {event["model_version"] for event in events} - {None}
     erased = sum(edit is None for edit in workload.latest.values())
     print(
-        f"{len(workload.latest):,} reviews, {erased:,} of them erased, and {len(workload.bad):,} "
-        f"bad records; {len(events):,} events under {len(versions)} models, {repeats:,} repeats."
+        f"{workload.project}: {len(workload.latest):,} reviews, {erased:,} of them erased, "
+        f"and {len(workload.bad):,} bad records; "
+        f"{len(events):,} events under {len(versions)} models, {repeats:,} repeats."
     )
 
 

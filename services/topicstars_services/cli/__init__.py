@@ -18,6 +18,8 @@ _COMMANDS: Final = (
     "status",
     "models",
     "corrections",
+    "projects",
+    "tokens",
     "dead",
 )
 

@@ -4,11 +4,14 @@ from pathlib import Path
 
 import click
 
+from topicstars_services.cli.project_option import ProjectGroup, project_option
+
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 _TOPICS = click.argument("topics", nargs=-1, required=True)
 
 
-@click.group()
+@click.group(cls=ProjectGroup)
+@project_option()
 def models() -> None:
     """List, train, activate and edit the stream's model versions."""
 
@@ -53,11 +56,16 @@ def accuracy(versions: tuple[str, ...], as_json: bool) -> None:
 
 @models.command()
 @click.option("--force", is_flag=True, help="Train even if nothing is new.")
-def train(force: bool) -> None:
+@click.option(
+    "--topics",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A YAML file of topics, in place of the active version's.",
+)
+def train(force: bool, topics: Path | None) -> None:
     """Train on the stored reviews now, and activate the result unless it is worse."""
     from topicstars_services.cli import version_changes
 
-    version_changes.train(force)
+    version_changes.train(force, topics)
 
 
 @models.command()

@@ -9,12 +9,18 @@ import click
 
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.cli.project_option import (
+    chosen_project,
+    project_option,
+    project_or_default,
+)
 from topicstars_services.cli.recipe import was_typed
 
 _REVIEWS_IN_FLIGHT: Final = 5_000
 
 
 @click.command()
+@project_option()
 @input_options
 def publish(source: Source) -> None:
     """Send a file's reviews to Kafka, to be rated.
@@ -38,10 +44,13 @@ def publish(source: Source) -> None:
 
 async def _send(records: Iterable[Mapping[str, Any]]) -> str:
     from topicstars_services.kafka.clients import open_producer
+    from topicstars_services.kafka.directory import require_project
     from topicstars_services.settings import KafkaSettings
     from topicstars_services.stream.intake import publish_reviews
 
-    kafka, unsent = KafkaSettings(), iter(records)
+    kafka, project = KafkaSettings(), chosen_project()
+    await require_project(kafka, project_or_default())
+    unsent = ({**record, "project": project} if project else record for record in records)
     async with open_producer(kafka, kafka.topics.raw) as producer:
         while batch := list(islice(unsent, _REVIEWS_IN_FLIGHT)):
             await publish_reviews(producer, kafka.topics, batch)

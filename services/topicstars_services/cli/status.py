@@ -2,21 +2,27 @@
 
 import click
 
+from topicstars_services.cli.project_option import project_option, project_or_default
+
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts.")
+@project_option("Whose model and trainer to show, if not the default project's.")
 def status(as_json: bool) -> None:
     """Show each stage's workers and lag, the active model, the alerts and the dead letters."""
     import asyncio
 
     from pydantic_core import to_json
 
+    from topicstars_services.kafka.directory import require_project
     from topicstars_services.settings import KafkaSettings
     from topicstars_services.stream.status import read_status
 
-    stream = asyncio.run(read_status(KafkaSettings()))
-    trainer = asyncio.run(_describe_trainer())
-    alerter = asyncio.run(_describe_alerter())
+    kafka, project = KafkaSettings(), project_or_default()
+    asyncio.run(require_project(kafka, project))
+    stream = asyncio.run(read_status(kafka, project))
+    trainer = asyncio.run(_describe_trainer(project))
+    alerter = asyncio.run(_describe_alerter(project))
     if as_json:
         click.echo(to_json(vars(stream) | {"trainer": trainer, "alerter": alerter}))
         return
@@ -33,14 +39,15 @@ def status(as_json: bool) -> None:
     click.echo(f"dead letters: {stream.dead_letters:,}{advice}")
 
 
-async def _describe_trainer() -> str:
+async def _describe_trainer(project: str) -> str:
     from topicstars_services.store.connection import StoreUnavailable, connect
+    from topicstars_services.store.projects import Projects
     from topicstars_services.store.settings import MongoSettings
     from topicstars_services.store.trainer_status import read_trainer_status
 
     try:
         async with connect(MongoSettings()) as database:
-            found = await read_trainer_status(database)
+            found = await read_trainer_status(await Projects(database).open(project))
     except StoreUnavailable as error:
         return f"unknown; {error}"
     if found is None:
@@ -48,7 +55,7 @@ async def _describe_trainer() -> str:
     return f"{found['message']} (as of {found['updated_at']:%F %R %Z})"
 
 
-async def _describe_alerter() -> str:
+async def _describe_alerter(project: str) -> str:
     from topicstars_services.alerting.status import describe_alerter
     from topicstars_services.store.alerts import AlertStore
     from topicstars_services.store.connection import StoreUnavailable, connect

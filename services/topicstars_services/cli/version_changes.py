@@ -12,6 +12,7 @@ from rich.progress import Progress
 
 from topicstars.errors import TooFewReviews
 from topicstars.model import Model
+from topicstars.seeds import load_seeds
 from topicstars.training.fitting import MIN_REVIEWS
 from topicstars_services.cli.database import connected
 from topicstars_services.kafka.clients import KafkaUnavailable
@@ -23,7 +24,7 @@ from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import HOLDS, Registry
 from topicstars_services.store.runs import Run
 from topicstars_services.versions.announcing import announce_active
-from topicstars_services.versions.choosing import choose
+from topicstars_services.versions.choosing import choose, serve_provisional
 from topicstars_services.versions.rerating import open_rerater
 from topicstars_services.versions.settings import TrainerSettings
 from topicstars_services.versions.training import Superseded, Training
@@ -32,10 +33,15 @@ _console = Console(stderr=True, markup=False, highlight=False)
 
 
 @connected
-async def train(database: Database, force: bool) -> None:
-    settings = TrainerSettings()
-    training = Training(database, settings, settings.read_topics(), _console.print)
+async def train(database: Database, force: bool, topics: Path | None) -> None:
+    settings = TrainerSettings().for_project(database.project)
+    seeds = load_seeds(topics) if topics else settings.read_topics()
+    training = Training(database, settings, seeds, _console.print)
     if (usable := await Corpus(database).count_trainable(up_to=MIN_REVIEWS)) < MIN_REVIEWS:
+        if topics and seeds and await serve_provisional(Registry(database), seeds, settings.effort):
+            click.echo(f"Until {MIN_REVIEWS:,} reviews are stored, the seed words alone serve.")
+            await _announce(database)
+            return
         raise TooFewReviews(f"training needs {MIN_REVIEWS:,} stored reviews, and has {usable:,}")
     configure_logs("models", "error")
     # Python's own handler would wait for the training thread. A run is safe to kill.

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from topicstars.events import DEFAULT_PROJECT
 from topicstars.ordering import Arrival
-from topicstars.project import from_label, is_deleted, label_of
+from topicstars.project import UnknownProject, from_label, is_deleted, label_of
 from topicstars_services.kafka.announcements import Announcement, ProjectNews
 from topicstars_services.kafka.clients import open_reader, read_to_end
 from topicstars_services.kafka.keys import kept_key
@@ -108,3 +108,9 @@ async def read_directory(kafka: KafkaSettings) -> Directory:
     """Raises KafkaUnavailable."""
     async with open_directory(kafka) as directory:
         return directory
+
+
+async def require_project(kafka: KafkaSettings, project: str) -> None:
+    """Raises UnknownProject. The default one needs no right to read `models`."""
+    if project != DEFAULT_PROJECT and not (await read_directory(kafka)).label(project):
+        raise UnknownProject(project)

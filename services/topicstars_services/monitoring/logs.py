@@ -18,6 +18,7 @@ _QUIET_SECONDS: Final = 10
 
 def configure_logs(worker: str, level: str) -> None:
     shared: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         lambda _logger, _name, event: {"worker": worker, **event},

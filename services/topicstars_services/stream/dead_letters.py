@@ -11,6 +11,7 @@ from topicstars.events import DEFAULT_PROJECT
 from topicstars.intake import MAX_ID_CHARACTERS
 from topicstars.ordering import Arrival
 from topicstars.project import is_name
+from topicstars_services.kafka.clients import Message
 from topicstars_services.kafka.directory import Directory
 from topicstars_services.monitoring.logs import describe_error
 from topicstars_services.settings import TopicNames
@@ -54,6 +55,9 @@ class DeadLetter(BaseModel, frozen=True, serialize_by_alias=True):
             with suppress(ValueError, LookupError, TypeError, AttributeError):
                 arrival = arrival_of_review(fields)
         return directory.discards(self.project, arrival)
+
+    def message(self, topics: TopicNames) -> Message:
+        return Message(topics.dead, self.model_dump_json().encode())
 
     def without_record(self) -> Self:
         return self.model_copy(update={"key": None, "original": None, "truncated": True})

@@ -40,13 +40,13 @@ class Outlet:
         """Outputs with one topic, project and id stay in order."""
         topics = self._topics
         outputs = await self._without_deleted_projects(outputs)
+        # Taken at once, as a project that is deleted from here on has no keys.
+        keyed = [(output, self._key(output)) for output in outputs]
         # Before anyone hears of an erasure, so that whatever follows it is checked against it.
         ends = topics.cleaned, topics.rated
-        await self._erasures.add(
-            [self._key(o) for o in outputs if o.is_erasure and o.topic in ends]
-        )
+        await self._erasures.add([key for o, key in keyed if o.is_erasure and o.topic in ends])
         await send_packed(self._packer, [o for o in outputs if o.topic != topics.rated])
-        public = await self._without_erased_text([o for o in outputs if o.topic == topics.rated])
+        public = await self._without_erased_text([p for p in keyed if p[0].topic == topics.rated])
         await deliver(
             self._producer,
             (Message(o.topic, o.value, public_key(o.project, o.review_id)) for o in public),
@@ -56,12 +56,10 @@ class Outlet:
         """Sends and logs a dead letter for each, but for a deleted project's records."""
         written = [(write_letter(self._stage, failure), failure) for failure in failures]
         written = [(x, f) for x, f in written if not x.is_discarded(self._directory, self._topics)]
-        erased = await self._erasures.among([self._key(x) for x, _ in written])
-        letters = [x.without_record() if self._key(x) in erased else x for x, _ in written]
-        await deliver(
-            self._producer,
-            (Message(self._topics.dead, letter.model_dump_json().encode()) for letter in letters),
-        )
+        keyed = [(letter, self._key(letter)) for letter, _ in written]
+        erased = await self._erasures.among([key for _, key in keyed])
+        letters = [x.without_record() if key in erased else x for x, key in keyed]
+        await deliver(self._producer, (letter.message(self._topics) for letter in letters))
         metrics.DEAD_LETTERS.labels(self._stage).inc(len(letters))
         for letter, failure in written:
             log.warning(
@@ -88,15 +86,14 @@ class Outlet:
             if o.project not in suspect or not is_discarded(orjson.loads(o.value), directory)
         ]
 
-    async def _without_erased_text(self, outputs: list[Output]) -> list[Output]:
+    async def _without_erased_text(self, keyed: list[tuple[Output, bytes | None]]) -> list[Output]:
         """Puts a `deleted` event in its place, with a sequence below the erasure's own."""
-        keys = [None if output.is_erasure else self._key(output) for output in outputs]
-        erased = await self._erasures.among(keys)
+        erased = await self._erasures.among([key for o, key in keyed if not o.is_erasure])
         return [
             deleted_events(self._topics, [erasure(o.review_id, Arrival(), o.project)])[0]
-            if key in erased
+            if key in erased and not o.is_erasure
             else o
-            for o, key in zip(outputs, keys, strict=True)
+            for o, key in keyed
         ]
 
 

@@ -26,7 +26,7 @@ class StreamStatus:
 
     stages: list[StageStatus]
     model: Announcement | None
-    dead_letters: int
+    dead_letters: int | None
 
 
 async def read_status(settings: KafkaSettings, project: str = DEFAULT_PROJECT) -> StreamStatus:

@@ -50,17 +50,19 @@ async def choose(registry: Registry, version: str) -> Active:
     return await registry.activate(wanted["_id"], "rollback" if is_rollback else None)
 
 
-async def serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | None) -> None:
+async def serve_provisional(registry: Registry, seeds: Seeds, effort: Effort | None) -> bool:
+    """Serves a model of seed words alone. False if a trained or held one is in the way."""
     active = await registry.active()
     if active and (
         active["hold"] or active["version"] not in await registry.provisional_versions()
     ):
-        return
+        return False
     model = provisional_model(seeds)
     model = model.with_effort(effort) if effort else model
     if not active or _seeds(await registry.load(active["version"])) != _seeds(model):
         await registry.add(model, "provisional")
         await registry.switch(active, model.version, None)
+    return True
 
 
 async def _with_later_edits(registry: Registry, waiting: Version, active: Active) -> Version:

@@ -24,6 +24,7 @@ from topicstars_services.kafka.topics import plan_topics
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.projects import Cutoff, Projects
+from topicstars_services.store.tokens import Tokens
 from topicstars_services.versions.announcing import announce_projects
 
 # How far the brokers' clocks may be ahead of MongoDB's.
@@ -51,6 +52,7 @@ async def finish_deletions(database: Database, kafka: KafkaSettings) -> None:
     await announce_projects(database, kafka)
     for entry in entries:
         if entry["state"] == "deleting":
+            await Tokens(database).revoke_for(projects.database_of(entry))
             await projects.advance(entry, state="deleted", cutoff=await _cutoff(database, kafka))
             await announce_projects(database, kafka)
     if any(entry["cutoff"] or entry["state"] != "live" for entry in entries):

@@ -32,9 +32,10 @@ from topicstars_services.store.trainer_status import TrainerStatus
 from topicstars_services.stream.status import StreamStatus
 from topicstars_services.versions.history import VersionEntry, history, read_history
 from topicstars_services.web.backend import Edited
-from topicstars_services.web.dependencies import TheBackend, TheCorpus
+from topicstars_services.web.dependencies import TheBackend, TheCorpus, backends_of
 from topicstars_services.web.export import csv_chunks
 from topicstars_services.web.topics import TopicEdit, TopicEntry, list_topics
+from topicstars_services.web.visit import VISIT
 
 MOST_REVIEWS_A_POST: Final = 1000
 STALLED_CLIENT_SECONDS: Final = 60
@@ -124,8 +125,9 @@ async def publish(backend: TheBackend, request: Request) -> Receipt:
     """Publishes, edits or erases one review or a list of up to 1,000.
 
     Answers once Kafka has them all. If one is invalid, none is sent. After a 503, send them again.
+    A review may name its own `project`, unless the address or the token names another.
     """
-    records = _valid_records(await request.body())
+    records = await _with_projects(_valid_records(await request.body()), request)
     await backend.publish(records)
     return Receipt(len(records))
 
@@ -162,8 +164,19 @@ async def model_history(backend: TheBackend) -> list[VersionEntry]:
 
 @router.get("/status")
 async def status(backend: TheBackend) -> StreamStatus:
-    """Workers and lag of each stage, the announced model, and the number of dead letters."""
-    return await backend.stream_status()
+    """Workers and lag of each stage, the announced model, and the number of dead letters.
+
+    All projects share the stages and the dead letters, so one project's token sees neither.
+    """
+    found = await backend.stream_status()
+    return StreamStatus([], found.model, None) if VISIT.get().is_confined else found
+
+
+@router.get("/projects")
+async def projects() -> list[str]:
+    """The projects that the token opens. Any call takes one as `?project=NAME`."""
+    visit = VISIT.get()
+    return list(visit.choices or [visit.project])
 
 
 @router.get("/trainer")
@@ -189,6 +202,18 @@ async def live(backend: TheBackend) -> EventSourceResponse:
                 yield ServerSentEvent(exact_json.dumps(event).decode(), event="rated")
 
     return EventSourceResponse(events(), send_timeout=STALLED_CLIENT_SECONDS)
+
+
+async def _with_projects(records: list[dict[str, Any]], request: Request) -> list[dict[str, Any]]:
+    visit = VISIT.get()
+    for project in {record.get("project") or visit.project for record in records}:
+        if visit.named not in (None, project):
+            raise Refusal(f"Every review must be of the project {visit.named}. None was sent.")
+        try:
+            await backends_of(request).of(project)
+        except NotFound as error:
+            raise Refusal(f"{error} None was sent.") from None
+    return [{**record, "project": visit.named} for record in records] if visit.named else records
 
 
 def _valid_records(body: bytes) -> list[dict[str, Any]]:

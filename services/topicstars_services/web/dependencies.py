@@ -10,9 +10,13 @@ from topicstars_services.web.backends import Backends
 from topicstars_services.web.visit import VISIT
 
 
-async def backend_of(request: Request) -> Backend:
+def backends_of(request: Request) -> Backends:
     backends: Backends = request.app.state.backends
-    return await backends.of(VISIT.get().project)
+    return backends
+
+
+async def backend_of(request: Request) -> Backend:
+    return await backends_of(request).of(VISIT.get().project)
 
 
 TheBackend = Annotated[Backend, Depends(backend_of)]

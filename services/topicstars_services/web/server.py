@@ -52,7 +52,7 @@ async def _serve(
         backends = Backends(database, environment.kafka, environment.stage.model_cache)
         token = web.web_token.get_secret_value() if web.web_token else None
         config = uvicorn.Config(
-            Guard(create_app(backends), token, backends),
+            Guard(create_app(backends), token, database, backends),
             lifespan="off",
             ws="none",
             log_config=None,

@@ -153,5 +153,3 @@ async def _side_by_side(*work: Coroutine[Any, Any, None]) -> None:
                 tasks.create_task(part)
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
-
-

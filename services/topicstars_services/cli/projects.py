@@ -1,0 +1,43 @@
+"""`topicstars projects`"""
+
+from pathlib import Path
+
+import click
+
+
+@click.group()
+def projects() -> None:
+    """Keep several businesses apart, each with its own topics, models, figures and ids."""
+
+
+@projects.command()
+@click.argument("name")
+@click.option(
+    "--topics",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A YAML file of topics and their seed words, with which rating starts at once.",
+)
+def create(name: str, topics: Path | None) -> None:
+    """Make the project NAME."""
+    from topicstars_services.cli import project_changes
+
+    project_changes.create(name, topics)
+
+
+@projects.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+def list_projects(as_json: bool) -> None:
+    """List the projects, with their stored reviews and active versions."""
+    from topicstars_services.cli import project_changes
+
+    project_changes.print_projects(as_json)
+
+
+@projects.command()
+@click.argument("name")
+@click.confirmation_option(prompt="Delete the project with all its data, for good?")
+def delete(name: str) -> None:
+    """Delete the project NAME, with its reviews, models, figures and tokens."""
+    from topicstars_services.cli import project_changes
+
+    project_changes.delete(name)
