@@ -6,10 +6,12 @@ import click
 
 from topicstars.options import MOST_TO_CHECK, USUAL_TO_CHECK
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.project_option import ProjectGroup, project_option
 from topicstars_services.cli.recipe import ALL_CHECKED, EXISTING_FILE
 
 
-@click.group()
+@click.group(cls=ProjectGroup)
+@project_option()
 def corrections() -> None:
     """Check and correct the stream's ratings in a spreadsheet."""
 

@@ -1,10 +1,12 @@
 """The --project option, which commands share."""
 
-from typing import Any, Final
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
 
 import click
 
 _CHOSEN: Final = "topicstars.project"
+_Command = TypeVar("_Command", bound=Callable[..., Any] | click.Command)
 
 
 def chosen_project() -> str | None:
@@ -19,7 +21,9 @@ def project_or_default() -> str:
     return chosen_project() or DEFAULT_PROJECT
 
 
-def project_option(meaning: str = "The project, if not the default one.") -> Any:
+def project_option(
+    meaning: str = "The project, if not the default one.",
+) -> Callable[[_Command], _Command]:
     return click.option(
         "--project", metavar="NAME", expose_value=False, callback=_note, help=meaning
     )

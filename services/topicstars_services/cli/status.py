@@ -59,10 +59,13 @@ async def _describe_alerter(project: str) -> str:
     from topicstars_services.alerting.status import describe_alerter
     from topicstars_services.store.alerts import AlertStore
     from topicstars_services.store.connection import StoreUnavailable, connect
+    from topicstars_services.store.projects import Projects
     from topicstars_services.store.settings import MongoSettings
 
     try:
         async with connect(MongoSettings()) as database:
-            return describe_alerter(await AlertStore(database).status())
+            return describe_alerter(
+                await AlertStore(await Projects(database).open(project)).status()
+            )
     except StoreUnavailable:
         return "unknown"
