@@ -43,8 +43,8 @@ class Tokens:
         secret = PREFIX + secrets.token_urlsafe(32)
         token: Token = {
             "id": secrets.token_hex(4),
-            "project": project and project.project,
-            "label": project and project.label,
+            "project": project.project if project else None,
+            "label": project.label if project else None,
             "read_only": read_only,
             "note": note,
             "created_at": await server_time(self._database),
