@@ -14,8 +14,9 @@ from topicstars.analytics.alerts.comparison import Comparison
 from topicstars.analytics.alerts.history import DAY, time_of
 from topicstars.analytics.alerts.judging import REACH, judge
 from topicstars.analytics.alerts.loading import load_history
-from topicstars.analytics.alerts.replaying import replay_store
+from topicstars.analytics.alerts.replaying import replay
 from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.corpus import Corpus
 from topicstars.analytics.store import Store
 from topicstars.subtopic import Subtopic
 from topicstars_services.alerting.settling import Settling
@@ -27,7 +28,7 @@ def replayed(events, sensitivity="normal"):
     with Store() as store:
         store.use(Catalogue("v1", TOPICS, None, SUBTOPICS))
         store.add(events)
-        return replay_store(store, sensitivity)
+        return Corpus(store, lambda _: ()).answer(replay, sensitivity)
 
 
 def fired(events, sensitivity="normal"):

@@ -3,7 +3,17 @@ from playwright.sync_api import Error, expect
 
 from tests.web.events import HOSTILE, rated
 
-PAGES = ["/", "/items", "/item?id=attic", "/reviews", "/topics", "/live", "/docs", "/missing"]
+PAGES = [
+    "/",
+    "/alerts",
+    "/items",
+    "/item?id=attic",
+    "/reviews",
+    "/topics",
+    "/live",
+    "/docs",
+    "/missing",
+]
 UNNAMED_CONTROLS = """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
     .filter((control) => !control.labels.length && !control.ariaLabel).length"""
 SUBMIT_FORM = """(action) => document.body.appendChild(

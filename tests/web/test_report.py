@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.events import HOSTILE, SUBTOPICS, erased, month, rated
+from topicstars.analytics.alerts.replaying import replay
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.figures.profiles import overview
 from topicstars.analytics.figures.sides import Question
@@ -22,7 +23,8 @@ def write_report(path, model, *batches, **asked):
         for batch in batches:
             spool.add(batch)
         with spool.corpus().view() as view:
-            report.write_report(view, question, overview(view, question), HOSTILE, path)
+            figures = overview(view, question)
+            report.write_report(view, question, figures, replay(view), HOSTILE, path)
     return path
 
 
@@ -37,6 +39,8 @@ def test_the_report_is_one_page_with_the_overview_items_and_examples(page, web_m
     finding = page.get_by_role("article").first
     expect(finding).to_contain_text("▲ Worse Cleanliness")
     finding.get_by_role("link", name="😀").click()
+    expect(page.locator(":target mark").last).to_have_text(f"😀 {HOSTILE}")
+    page.locator("#alerts").get_by_role("link", name="Complaints about Cleanliness").click()
     expect(page.locator(":target mark").last).to_have_text(f"😀 {HOSTILE}")
     page.locator("#items").get_by_role("link", name="flat", exact=True).click()
     expect(page.locator(":target").get_by_text("1 of 60").first).to_be_visible()

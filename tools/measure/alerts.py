@@ -23,9 +23,10 @@ import orjson
 from tools.harness.workers import TOPICSTARS
 from tools.measure.data import data_argument
 from topicstars.analytics.alerts.event import Alert, Sensitivity
-from topicstars.analytics.alerts.replaying import replay_store
+from topicstars.analytics.alerts.replaying import replay
 from topicstars.analytics.alerts.wording import figures_of, title_of
 from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.corpus import Corpus
 from topicstars.analytics.store import Store
 from topicstars.events import Rated
 from topicstars.model import Model
@@ -46,7 +47,8 @@ class File:
     def fired(self, events: Sequence[Rated]) -> list[Alert]:
         """Replay the store, with these events added or in place of its own."""
         self.store.add(events)
-        return [a for a in replay_store(self.store, self.sensitivity) if a["state"] == "firing"]
+        alerts = Corpus(self.store, lambda _: ()).answer(replay, self.sensitivity)
+        return [alert for alert in alerts if alert["state"] == "firing"]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Final
 import orjson
 import structlog
 
+from topicstars.analytics.alerts.wording import QUOTED_REVIEWS
 from topicstars_services.alerting.message import message_of
 from topicstars_services.alerting.settings import AlerterSettings
 from topicstars_services.alerting.webhook import Undelivered, post
@@ -17,7 +18,6 @@ from topicstars_services.store.document import read_rated
 from topicstars_services.store.reviews import ReviewStore
 
 _LONGEST_WAIT_SECONDS: Final = 300
-_REVIEWS_TO_QUOTE_FROM: Final = 20
 
 log = structlog.get_logger()
 
@@ -39,9 +39,9 @@ async def send_to_webhook(database: Database, settings: AlerterSettings) -> None
     store = AlertStore(database)
     for pending in await store.due("webhook"):
         alert = pending.alert
-        review_ids = alert["review_ids"][:_REVIEWS_TO_QUOTE_FROM]
+        review_ids = alert["review_ids"][:QUOTED_REVIEWS]
         documents = await ReviewStore(database).read(review_ids)
-        reviews = filter(None, (read_rated(each, database.project) for each in documents))
+        reviews = [event for each in documents if (event := read_rated(each, database.project))]
         delivery_id = f"{alert['alert_id']}-{alert['state']}"
         try:
             await post(settings, delivery_id, message_of(alert, reviews))

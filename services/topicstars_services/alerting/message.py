@@ -2,8 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Sequence
 from typing import Final
 
 import orjson
@@ -12,14 +11,13 @@ from topicstars.analytics.alerts.event import Alert
 from topicstars.analytics.alerts.wording import figures_of, quotes_of, title_of
 from topicstars.events import DEFAULT_PROJECT, Rated
 
-_QUOTES: Final = 3
 _MOST_RELATED: Final = 3
 # Where a chat would see a mention, a channel, an address or a Markdown link, even in plain text.
 _JOINTS: Final = re.compile(r"(?<=[@#:\]])(?=\S)(?!\d+\b)|(?<=[.。])(?=[^\W\d])|(?<=:)(?=//)")
 _ZERO_WIDTH_SPACE: Final = "\u200b"
 
 
-def message_of(alert: Alert, reviews: Iterable[Rated]) -> bytes:
+def message_of(alert: Alert, reviews: Sequence[Rated]) -> bytes:
     """Write the body of a post. `text` is for people, and `alert` for programs."""
     is_firing = alert["state"] == "firing"
     heading = f"{'Rising' if is_firing else 'Resolved'}: {title_of(alert['about'])}"
@@ -33,7 +31,7 @@ def message_of(alert: Alert, reviews: Iterable[Rated]) -> bytes:
     if alert["related"]:
         lines.append("With it: " + "; ".join(map(title_of, alert["related"][:_MOST_RELATED])))
     if is_firing:
-        lines += [f"“{q.text}”" for q in islice(quotes_of(alert["about"], reviews), _QUOTES)]
+        lines += [f"“{quote.text}”" for quote in quotes_of(alert, reviews)]
     text = "\n".join(map(_inert, lines))
     plain = dict.fromkeys(("mrkdwn", "link_names", "unfurl_links", "unfurl_media"), False)
     return orjson.dumps({"text": text, **plain, "alert": alert})

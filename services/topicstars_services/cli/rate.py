@@ -2,11 +2,13 @@
 
 import signal
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, get_args
 
 import click
 
+from topicstars.analytics.alerts.event import Sensitivity
 from topicstars.files.read.source import Source
+from topicstars_services.cli.alerts import check_alerts_name, print_alerts, write_alerts
 from topicstars_services.cli.inputs import input_options, read_input
 from topicstars_services.cli.outputs import NEW_FILE, check_outputs
 from topicstars_services.cli.question import check_fields, question_options
@@ -30,6 +32,13 @@ _OUTPUTS: Final = (".jsonl", ".ndjson", ".csv", ".xlsx", ".parquet", ".jsonl.gz"
 @click.option("--out", required=True, type=NEW_FILE, help="A .jsonl, .csv, .xlsx or .parquet file.")
 @click.option("--report", type=NEW_FILE, help="An HTML page of the results to write too.")
 @click.option("--to-check", type=NEW_FILE, help="An .xlsx or .csv sheet of reviews to check.")
+@click.option("--alerts", type=NEW_FILE, help="A .jsonl file of the alerts that would have fired.")
+@setting(
+    "--alert-sensitivity",
+    type=click.Choice(get_args(Sensitivity)),
+    default="normal",
+    help="Higher gives earlier and more alerts.",
+)
 @setting("--model", type=EXISTING_FILE, help="Rate with this model, and do not train.")
 @recipe_options
 @setting("--jobs", type=click.IntRange(1), metavar="N", help="Processes; by default, one a core.")
@@ -42,6 +51,8 @@ def rate(
     out: Path,
     report: Path | None,
     to_check: Path | None,
+    alerts: Path | None,
+    alert_sensitivity: Sensitivity,
     model: Path | None,
     jobs: int | None,
 ) -> None:
@@ -49,6 +60,7 @@ def rate(
 
     Without --model, it first trains on INPUT, and saves that model beside the output.
     """
+    from topicstars.analytics.alerts.replaying import replay
     from topicstars.analytics.catalogue import Catalogue
     from topicstars.analytics.spool import Spool
     from topicstars.files.parallel import processes_for
@@ -64,9 +76,12 @@ def rate(
         raise click.ClickException(f"{out}: the name must end in .jsonl, .csv, .xlsx or .parquet")
     if to_check:
         check_sheet_name(to_check)
+    if alerts:
+        check_alerts_name(alerts)
     given = _given_model(model, recipe)
     saved = None if given else out.with_name(out.name.removesuffix(".gz")).with_suffix(".model")
-    check_outputs(out, report, to_check, saved, inputs=(source.path, model, *recipe.files))
+    outputs = out, report, alerts, to_check, saved
+    check_outputs(*outputs, inputs=(source.path, model, *recipe.files))
     # So that a stopped run clears its drafts away, as an interrupted one does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with read_input(source) as file, showing_steps() as steps:
@@ -81,15 +96,20 @@ def rate(
                 used.save(saved)
             with spool.corpus().view() as view:
                 summary = Summary.of(view, used, question)
+                fired = replay(view, alert_sensitivity) if alerts or report else []
+                if alerts:
+                    write_alerts(alerts, fired)
                 if report:
                     steps.start("Writing the report")
-                    write_report(view, question, summary.figures, file.name, report)
+                    write_report(view, question, summary.figures, fired, file.name, report)
         if to_check:
             steps.start("Choosing reviews to check")
             write_to_check(to_check, file, used, corrections)
     summary.print()
     print_accuracy(used, corrections)
-    click.echo(f"Wrote {', '.join(str(path) for path in (out, report, to_check, saved) if path)}")
+    if alerts:
+        print_alerts(fired, is_dated=summary.figures.coverage.dates is not None)
+    click.echo(f"Wrote {', '.join(str(path) for path in outputs if path)}")
 
 
 def _given_model(path: Path | None, recipe: Recipe) -> "Model | None":

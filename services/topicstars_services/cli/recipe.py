@@ -76,7 +76,7 @@ class Recipe:
 
 
 def setting(flag: str, **details: Any) -> Callable[[Command], Command]:
-    """An option that the trainer's variable of the same name sets too."""
+    """An option that a worker's variable of the same name sets too."""
     variable = "TOPICSTARS_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, envvar=variable, **details)
 

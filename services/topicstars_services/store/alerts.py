@@ -50,9 +50,8 @@ class AlertStore:
         self._alerts = database["alerts"]
 
     async def alerts(self) -> list[Alert]:
-        """Give what each alert says now, the latest first."""
-        found = self._alerts.find({}, ["alert"]).sort("incident.raised", -1)
-        return [document["alert"] async for document in found]
+        """Give what each alert says now."""
+        return [document["alert"] async for document in self._alerts.find({}, ["alert"])]
 
     async def cases(self, ended_after: int) -> list[Case]:
         recent = {"$or": [{"alert.state": "firing"}, {"incident.end": {"$gt": ended_after}}]}

@@ -15,7 +15,15 @@ from topicstars.errors import InvalidModel, TopicstarsError, Unavailable
 from topicstars_services.following.follower import MONGO_IS_DOWN
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.store.corrections import TextChanged
-from topicstars_services.web import api, check_pages, corrections, live, pages, topics_page
+from topicstars_services.web import (
+    alerts_page,
+    api,
+    check_pages,
+    corrections,
+    live,
+    pages,
+    topics_page,
+)
 from topicstars_services.web.backends import Backends
 from topicstars_services.web.mistakes import messages_by_field, status_of
 
@@ -40,7 +48,9 @@ def create_app(backends: Backends) -> FastAPI:
     app.include_router(api.router, responses={"default": {"model": api.Problem}})
     app.include_router(corrections.router, responses={"default": {"model": api.Problem}})
     app.include_router(check_pages.router)
+    app.include_router(alerts_page.calls, responses={"default": {"model": api.Problem}})
     app.include_router(pages.router)
+    app.include_router(alerts_page.router)
     app.include_router(topics_page.router)
     app.include_router(live.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

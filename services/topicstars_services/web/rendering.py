@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topicstars import exact_json
+from topicstars.analytics.alerts.wording import figures_of, title_of
 from topicstars.analytics.figures.impact import MIN_FOR_IMPACT
 from topicstars.analytics.figures.periods import spelt
 from topicstars.analytics.figures.profiles import by_impact
@@ -85,6 +86,8 @@ def templates(links: Links) -> Environment:
         rate=_rate,
         signed=_signed,
         day=_day,
+        alert_title=title_of,
+        alert_figures=figures_of,
         as_json=lambda value: exact_json.dumps(value).decode(),
         minute=_minute,
         unwanted_seeds=unwanted_seeds,

@@ -1,11 +1,13 @@
 """One self-contained page about a file's ratings, from the dashboard's figures and templates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Final
 
+from topicstars.analytics.alerts.event import Alert
+from topicstars.analytics.alerts.listing import AlertQuery, list_alerts
 from topicstars.analytics.catalogue import OVERALL
 from topicstars.analytics.corpus import View
 from topicstars.analytics.figures.profiles import Overview, item_profile
@@ -21,12 +23,20 @@ from topicstars.events import Rated
 from topicstars_services.web.rendering import Links, keeping, templates
 
 _PROFILED_ITEMS: Final = 10
+_MOST_ALERTS: Final = 100
 _PRAISING_EXAMPLES: Final = 5
 _REVIEWS_A_LIST: Final = 5
 _REVIEWS_AN_ITEMS_LIST: Final = 2
 
 
-def write_report(view: View, question: Question, figures: Overview, title: str, path: Path) -> None:
+def write_report(
+    view: View,
+    question: Question,
+    figures: Overview,
+    alerts: Sequence[Alert],
+    title: str,
+    path: Path,
+) -> None:
     """`figures` is the overview that answers `question`."""
     within = question.parameters(Filter)
     items = list_items(view, ItemQuery(order="most_reviewed", per_page=MOST_PER_PAGE, **within))
@@ -40,6 +50,7 @@ def write_report(view: View, question: Question, figures: Overview, title: str, 
         "stylesheet": (files(__package__) / "static" / "style.css").read_text(encoding="utf-8"),
         "catalogue": view.catalogue,
         "overview": figures,
+        "alerts": list_alerts(view, alerts, AlertQuery(per_page=_MOST_ALERTS, **within)),
         "items": items,
         "worst": [item.item_id for item in worst],
         "profiles": [item_profile(view, item, Question(**within)) for item in item_ids],

@@ -10,7 +10,7 @@ import numpy as np
 from topicstars.analytics.alerts.event import About
 from topicstars.analytics.alerts.history import DAY, OVERALL, Flags, History, Integers, Subject
 from topicstars.analytics.catalogue import COMPLAINT_STARS, Catalogue
-from topicstars.analytics.filters import WHOLE_OWN_STARS, Filter, condition
+from topicstars.analytics.filters import WHOLE_OWN_STARS
 from topicstars.analytics.schema import IS_READ
 from topicstars.analytics.snapshot import Snapshot, among
 
@@ -30,7 +30,6 @@ def load_history(
     since: int,
     now: int,
     reporting: Reporting | None = None,
-    wanted: Filter | None = None,
 ) -> History:
     """Read the reviews from `since` on. The history needs the snapshot, so keep that open.
 
@@ -42,8 +41,7 @@ def load_history(
     reviews = sql.cursor.execute(
         f"SELECT review, {time} AS time, day IS NOT NULL AS dated, coalesce(item, -1) AS item,"
         f" coalesce(version, -1) AS version, {low} OR ({low_own}) AS low FROM reviews"
-        f" WHERE {IS_READ} AND {time} BETWEEN {since} AND {now + _AHEAD}"
-        f" AND {condition(wanted or Filter(), sql, catalogue)} ORDER BY time, review"
+        f" WHERE {IS_READ} AND {time} BETWEEN {since} AND {now + _AHEAD} ORDER BY time, review"
     ).fetchnumpy()
     numbers, versions = np.asarray(reviews["review"]), np.asarray(reviews["version"])
     item_codes, items = np.unique(reviews["item"], return_inverse=True)

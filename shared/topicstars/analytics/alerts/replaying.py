@@ -5,26 +5,17 @@ from datetime import UTC, datetime
 from topicstars.analytics.alerts.comparison import BARS
 from topicstars.analytics.alerts.event import Alert, Sensitivity
 from topicstars.analytics.alerts.grouping import Grouping
-from topicstars.analytics.alerts.history import History, time_of
+from topicstars.analytics.alerts.history import time_of
 from topicstars.analytics.alerts.loading import load_history
 from topicstars.analytics.alerts.rises import find_rises
 from topicstars.analytics.alerts.series import Watched
-from topicstars.analytics.filters import Filter
-from topicstars.analytics.store import Store
+from topicstars.analytics.corpus import View
 from topicstars.events import DEFAULT_PROJECT
 
 
-def replay_store(
-    store: Store, sensitivity: Sensitivity = "normal", wanted: Filter | None = None
-) -> list[Alert]:
-    """Undated reviews are left out, and so are those dated in the future."""
-    with store.snapshot() as sql:
-        history = load_history(sql, store.catalogue, 0, time_of(datetime.now(UTC)), wanted=wanted)
-        return replay(history, sensitivity)
-
-
-def replay(history: History, sensitivity: Sensitivity = "normal") -> list[Alert]:
-    """Give every event, firing or resolved, in order of time."""
+def replay(view: View, sensitivity: Sensitivity = "normal") -> list[Alert]:
+    """Give every event in order of time. Undated reviews, and those of the future, are left out."""
+    history = load_history(view.sql, view.catalogue, 0, time_of(datetime.now(UTC)))
     watched = Watched(history)
     rises = find_rises(watched, BARS[sensitivity], 0)
     raised = [

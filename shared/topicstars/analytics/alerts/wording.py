@@ -1,18 +1,20 @@
 """An alert in words, the same on the dashboard, in the report and in a message."""
 
-from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from collections.abc import Sequence
+from typing import Final
 
 from topicstars.analytics.alerts.event import About, Alert
-from topicstars.analytics.entries import passages_saying, quotable_passages
+from topicstars.analytics.catalogue import Subject
+from topicstars.analytics.figures.quotes import Quote, complaints_about, typical_of
 from topicstars.events import Rated
 
-_LONGEST_QUOTE: Final = 240
+QUOTED_REVIEWS: Final = 12
+_QUOTES: Final = 3
 
 
-class Words(NamedTuple):
-    review_id: str
-    text: str
+def subject_of(about: About) -> Subject:
+    kind = about["kind"] if about["type"] == "subtopic" else None
+    return Subject(about["id"], about["name"], kind=kind)
 
 
 def title_of(about: About) -> str:
@@ -24,22 +26,9 @@ def title_of(about: About) -> str:
 def figures_of(alert: Alert) -> str:
     expected = alert["expected"]
     usual = "fewer than 1" if expected < 0.5 else f"about {max(1, round(expected)):,}"
-    if alert["measure"] == "share":
-        return f"{alert['count']:,} of {alert['reviews']:,} reviews, against {usual} as a rule"
-    return f"{alert['count']:,} reviews, against {usual} in so long as a rule"
+    among = f" of {alert['reviews']:,}" if alert["measure"] == "share" else ""
+    return f"{alert['count']:,}{among} reviews, where {usual} would be usual"
 
 
-def quotes_of(about: About, reviews: Iterable[Rated]) -> Iterator[Words]:
-    """Give a passage that says it from each review that has one, and no words twice."""
-    seen = set()
-    for review in reviews:
-        if about["type"] == "subtopic":
-            passages = passages_saying(review, about["id"] or "")
-        else:
-            passages = quotable_passages(review, about["id"], stars=1)
-        for passage in passages[:1]:
-            text = " ".join(review["text"][passage["start"] : passage["end"]].split())
-            if text and text not in seen:
-                seen.add(text)
-                cut = text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE)
-                yield Words(review["review_id"], cut)
+def quotes_of(alert: Alert, reviews: Sequence[Rated]) -> list[Quote]:
+    return typical_of(reviews, complaints_about(subject_of(alert["about"])), _QUOTES)

@@ -45,7 +45,7 @@ def typical(selection: Selection, wanted: Iterable[Said], count: int) -> dict[Sa
     candidates = view.sampled(key, lambda: _candidates(selection, all_said))
     events = view.read_numbered(review for reviews in candidates.values() for review in reviews)
     return {
-        said: _typical([events[r] for r in candidates.get(said, []) if r in events], said, count)
+        said: typical_of([events[r] for r in candidates.get(said, []) if r in events], said, count)
         for said in all_said
     }
 
@@ -73,7 +73,7 @@ def _candidates(selection: Selection, wanted: Sequence[Said]) -> dict[Said, list
     return dict(found)
 
 
-def _typical(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
+def typical_of(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
     """Passages that are clear, short, on one topic, and in words that the others use."""
     topic = None if said.subject.kind else said.subject.id
     candidates = {
