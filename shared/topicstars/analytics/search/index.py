@@ -31,7 +31,7 @@ INDEX_TABLES: Final = (
 # A search reads a block of each run and all the new postings. This size balances the two.
 RUN_POSTINGS: Final = 8_000_000
 OUTDATED_SECONDS: Final = 24 * 3600
-_OPEN_RUN: Final = "open run"
+OPEN_RUN: Final = "open run"
 # A run is sorted in this many ranges of terms, so that searches keep most of the memory.
 _SLICES: Final = 16
 
@@ -85,7 +85,7 @@ def close_run(snapshot: Snapshot) -> None:
             " ORDER BY term, follower, review"
         )
     snapshot.rows(f"CREATE OR REPLACE TABLE new_postings ({_POSTING})")
-    write_notes(snapshot, {_OPEN_RUN: str(_open_run(snapshot) + 1)})
+    write_notes(snapshot, {OPEN_RUN: str(_open_run(snapshot) + 1)})
 
 
 def _close_run_if_full(snapshot: Snapshot) -> None:
@@ -94,7 +94,7 @@ def _close_run_if_full(snapshot: Snapshot) -> None:
 
 
 def _open_run(snapshot: Snapshot) -> int:
-    return int(snapshot.note(_OPEN_RUN) or 0)
+    return int(snapshot.note(OPEN_RUN) or 0)
 
 
 def _forget_changed(snapshot: Snapshot, run: int) -> None:
