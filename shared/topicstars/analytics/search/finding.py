@@ -72,11 +72,11 @@ class _Postings:
         """Read the postings of one word, or of one that another follows."""
         followed = [" OR ".join(_by_stem("follower", word)) for word in words[1:]]
         runs: set[int] = set()
-        for term, follower in product(_by_stem("term", words[0]), followed or ["true"]):
+        for term, follower in product(_by_stem("term", words[0]), followed or ["is_first"]):
             where = f"{term} AND ({follower}) AND {self._in_runs}"
             query = f"SELECT run, {columns} FROM postings WHERE {where}"
             for run, *rest in self._snapshot.batches(query):
-                valid = run >= self._first_valid_run[rest[0]]
+                valid = run >= self._first_valid_run.take(rest[0])
                 runs.update(run[np.diff(run, prepend=-1) != 0].tolist())
                 yield rest if valid.all() else [column[valid] for column in rest]
         self._in_runs = among("run", runs)

@@ -19,7 +19,10 @@ from topicstars.analytics.search.terms import packed_terms, stemmer_of
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.writing import write_notes
 
-_POSTING: Final = "term UBIGINT, follower UBIGINT, review INTEGER, place INTEGER, run INTEGER"
+# A posting `is_first` of its term in its review, so that a search for one word can skip the rest.
+_POSTING: Final = (
+    "term UBIGINT, is_first BOOLEAN, follower UBIGINT, review INTEGER, place INTEGER, run INTEGER"
+)
 INDEX_TABLES: Final = (
     f"CREATE TABLE sorted_postings ({_POSTING})",
     f"CREATE TABLE new_postings ({_POSTING})",
@@ -82,7 +85,7 @@ def close_run(snapshot: Snapshot) -> None:
         snapshot.rows(
             "INSERT INTO sorted_postings FROM new_postings"
             f" WHERE term BETWEEN {low}::UBIGINT AND {low + width - 1}::UBIGINT"
-            " ORDER BY term, follower, review"
+            " ORDER BY term, is_first, follower, review"
         )
     snapshot.rows(f"CREATE OR REPLACE TABLE new_postings ({_POSTING})")
     write_notes(snapshot, {OPEN_RUN: str(_open_run(snapshot) + 1)})
@@ -119,11 +122,15 @@ def _postings(entries: Mapping[int, Entry]) -> pa.Table:
     terms = np.frombuffer(b"".join(packed), "<u8")
     lengths = np.array([len(each) // terms.itemsize for each in packed])
     places = np.arange(len(terms)) - np.repeat(lengths.cumsum() - lengths, lengths)
+    reviews = np.repeat(np.fromiter(entries, np.int32), lengths)
+    order, is_first = np.argsort(terms, kind="stable"), np.ones(len(terms), bool)
+    is_first[order[1:]] = (np.diff(terms[order]) != 0) | (np.diff(reviews[order]) != 0)
     return pa.table(
         {
             "term": terms,
+            "is_first": is_first,
             "follower": np.roll(np.where(places > 0, terms, 0), -1),
-            "review": np.repeat(np.fromiter(entries, np.int32), lengths),
+            "review": reviews,
             "place": places.astype(np.int32),
         }
     )

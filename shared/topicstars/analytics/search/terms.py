@@ -19,7 +19,7 @@ from icu4py.locale import Locale
 from topicstars.text.markup import PlainText, Span
 
 # Changes whenever the same text would give other terms.
-TERMS: Final = f"terms 1, Snowball {Stemmer.version()}"
+TERMS: Final = f"terms 2, Snowball {Stemmer.version()}"
 
 _STEM_BITS: Final = 37
 _STEMMER_BITS: Final = 5
