@@ -5,12 +5,15 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.web.events import erased, rated, rerated
+from tests.web.events import TOPICS, corpus_of, erased, rated, rerated
+from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.listing import ReviewFilter, ReviewQuery, all_matching, list_reviews
 from topicstars.analytics.search import index
 from topicstars.analytics.search.finding import found_by
 from topicstars.analytics.search.query import matches
 from topicstars.analytics.store import Store
 from topicstars.errors import Refusal
+from topicstars_services.web.highlights import stretches
 
 TEXTS = [
     ("en", "No hot water."),
@@ -177,3 +180,39 @@ def test_the_file_is_searched_after_a_restart_and_never_held_a_word(tmp_path):
     kept = while_open + (tmp_path / "store").read_bytes()
     assert b"only-the-id" in kept
     assert b"quokka" not in kept
+
+
+@pytest.mark.parametrize("wanted", [{}, {"topic": "host", "stars": [1]}, {"since": "2025-01-02"}])
+def test_a_search_s_count_pages_and_export_agree(wanted):
+    days = [None, "2025-01-01", "2025-01-02", "2025-01-03", "2025-01-03"]
+    events = [
+        rated(day=days[n % 5], host=1 + n % 2, location=1 + 4 * (n % 3 > 0)) for n in range(30)
+    ]
+    with Store(searchable=True) as store:
+        corpus = corpus_of(events, store=store)
+        unsearched = corpus.answer(list_reviews, ReviewQuery(**wanted, per_page=30)).reviews
+        expected = [review for review in unsearched if "lovely" in review["text"]]
+        pages = [
+            corpus.answer(list_reviews, ReviewQuery(**wanted, words="lovely", per_page=4, page=n))
+            for n in range(1, 7)
+        ]
+        exported = corpus.answer(all_matching, ReviewFilter(**wanted, words="lovely"))
+
+    assert 4 < len(expected) < len(unsearched)
+    assert {page.total for page in pages} == {len(expected)}
+    assert [review for page in pages for review in page.reviews] == expected
+    assert [events[n]["review_id"] for n in exported] == [e["review_id"] for e in expected]
+
+
+def test_a_page_marks_a_match_across_passages_and_keeps_all_else():
+    review = rated(host=1, location=5, says={"host": "Rude<br/>host.", "location": "Hosts near"})
+    catalogue = Catalogue("v1", TOPICS)
+
+    cut = [s.pieces for s in stretches(review, catalogue, '"host hosts"') if s.pieces]
+
+    assert cut == [
+        [("Rude<br/>", False), ("host.", True)],
+        [(" ", True)],
+        [("Hosts", True), (" near", False)],
+        [(" ", False)],
+    ]

@@ -39,12 +39,16 @@ class Site:
 
 
 @contextmanager
-def running_site(deployment: Deployment, token: str = "") -> Iterator[Site]:
+def running_site(
+    deployment: Deployment, token: str = "", seconds: float = 120, **settings: Any
+) -> Iterator[Site]:
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     headers = {"Authorization": f"Bearer {token}"} if token else {}
-    worker = deployment.start("web", web_port=port, web_token=token, mongo_timeout_seconds=2)
-    wait_until(lambda: worker.get("/readyz").is_success, "the web service")
+    worker = deployment.start(
+        "web", web_port=port, web_token=token, mongo_timeout_seconds=2, **settings
+    )
+    wait_until(lambda: worker.get("/readyz").is_success, "the web service", seconds)
     with httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False) as http:
         yield Site(deployment, worker, url, http)
 

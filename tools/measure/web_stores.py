@@ -79,7 +79,11 @@ def _copy_figures(sql: Snapshot, copy: int, items: int) -> None:
     key = f"(hash(review, {copy}) >> 1)::BIGINT"
     changes = f"review + {copy * BASE} AS review, bit_count(({key} & -{key}) - 1) AS lot"
     item = f"item + {copy * items} AS item"
-    for table, more in [("reviews", [item, f"{key} AS key"]), ("mentions", [item]), ("metadata", [])]:
+    for table, more in [
+        ("reviews", [item, f"{key} AS key"]),
+        ("mentions", [item]),
+        ("metadata", []),
+    ]:
         replaced = ", ".join([changes, *more])
         sql.rows(
             f"INSERT INTO {table} SELECT * REPLACE ({replaced}) FROM {table} WHERE review < {BASE}"

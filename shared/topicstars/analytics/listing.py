@@ -11,15 +11,15 @@ from pydantic import Field
 
 from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject
 from topicstars.analytics.corpus import View
-from topicstars.analytics.entries import digest
 from topicstars.analytics.filters import Filter, Stars
 from topicstars.analytics.forms import Paged
 from topicstars.analytics.schema import GROUPS, HAS_RESULT, IS_READ, Group
-from topicstars.analytics.search.finding import found_by
+from topicstars.analytics.search.finding import Flags, found_by
 from topicstars.analytics.snapshot import among
 from topicstars.events import Rated
 
 _NEWEST_FIRST: Final = "day DESC NULLS LAST, second DESC, key"
+_ORDINAL: Final = "coalesce(day - DATE '0001-01-01' + 1, 0)"
 
 
 class ReviewFilter(Filter):
@@ -58,10 +58,8 @@ def complaints_in(subject: Subject) -> dict[str, Any]:
 
 def list_reviews(view: View, query: ReviewQuery) -> ReviewList:
     """Count by day first, so that only the days of the page need to be put in order."""
-    days = view.counted(
-        f"SELECT day, count(*) FROM {_matching(view, query, 'true')}"
-        " GROUP BY day ORDER BY day DESC NULLS LAST"
-    )
+    found = _found(view, query)
+    days = _by_day(view, _matching(view, query, "true"), found)
     total, skipped = 0, 0
     shown: list[date | None] = []
     for day, count in days:
@@ -73,9 +71,12 @@ def list_reviews(view: View, query: ReviewQuery) -> ReviewList:
     if not shown:
         return ReviewList(total, [])
     on_those_days = _between([day for day in shown if day], with_undated=None in shown)
-    rows = view.counted(
-        f"SELECT id FROM reviews WHERE {on_those_days}"
-        f" AND review IN (SELECT review FROM {_matching(view, query, on_those_days)})"
+    listed = f"SELECT review FROM {_matching(view, query, on_those_days)}"
+    if found is not None:
+        kept = [reviews[found.take(reviews)] for (reviews,) in view.sql.batches(listed)]
+        listed = f"FROM {view.sql.hold('found', pa.table({'review': pa.chunked_array(kept)}))}"
+    rows = view.sql.rows(
+        f"SELECT id FROM reviews WHERE {on_those_days} AND review IN ({listed})"
         f" ORDER BY {_NEWEST_FIRST} LIMIT {query.per_page} OFFSET {query.start - skipped}"
     )
     return ReviewList(total, view.read([review_id for (review_id,) in rows]))
@@ -83,15 +84,37 @@ def list_reviews(view: View, query: ReviewQuery) -> ReviewList:
 
 def all_matching(view: View, wanted: ReviewFilter) -> NDArray[np.int32]:
     """The numbers of all the reviews that pass, newest first."""
-    found = view.sql.cursor.execute(
+    found = _found(view, wanted)
+    ordered = view.sql.cursor.execute(
         f"SELECT review FROM reviews WHERE review IN"
         f" (SELECT review FROM {_matching(view, wanted, 'true')}) ORDER BY {_NEWEST_FIRST}"
     )
-    return np.asarray(found.fetchnumpy()["review"], np.int32)
+    reviews = np.asarray(ordered.fetchnumpy()["review"], np.int32)
+    return reviews if found is None else reviews[found.take(reviews)]
+
+
+def _found(view: View, wanted: ReviewFilter) -> Flags | None:
+    return found_by(view.sql, wanted.words) if wanted.words.strip() else None
+
+
+def _by_day(view: View, matching: str, found: Flags | None) -> list[tuple[date | None, int]]:
+    """Count the matches of each day, the latest first and the undated last."""
+    if found is None:
+        order = "ORDER BY day DESC NULLS LAST"
+        return view.counted(f"SELECT day, count(*) FROM {matching} GROUP BY day {order}")
+    query = f"SELECT review, {_ORDINAL} FROM {matching}"
+    counts = np.zeros(date.max.toordinal() + 1, np.int32)
+    for reviews, days in view.sql.batches(query):
+        np.add.at(counts, days.compress(found.take(reviews)), np.int32(1))
+    used = np.flatnonzero(counts)[::-1].tolist()
+    return [(date.fromordinal(day) if day else None, int(counts[day])) for day in used]
 
 
 def _matching(view: View, wanted: ReviewFilter, on_days: str) -> str:
-    """Write a table and a condition that give one row, with `review` and `day`, for each match."""
+    """Write a table and a condition that give one row, with `review` and `day`, for each match.
+
+    The words are left to the caller, as a join with millions of matches would be slow.
+    """
     catalogue, where = view.catalogue, f"{view.where(wanted)} AND {on_days}"
     has_stars = [among("stars", wanted.stars)] if wanted.stars else []
     of_mentions, of_reviews = [], []
@@ -106,19 +129,11 @@ def _matching(view: View, wanted: ReviewFilter, on_days: str) -> str:
         of_reviews.append(
             IS_READ if wanted.group == "read" else f"subject = {GROUPS[wanted.group]}"
         )
-    if wanted.words.strip():
-        where += f" AND review IN (FROM {_found(view, wanted.words)})"
     sources = [f"mentions WHERE {' AND '.join([where, *parts])}" for parts in of_mentions]
     if of_reviews or not sources:
         sources.append(f"reviews WHERE {' AND '.join([where, HAS_RESULT, *of_reviews])}")
     first, *others = sources
     return " AND ".join([first, *(f"review IN (SELECT review FROM {other})" for other in others)])
-
-
-def _found(view: View, words: str) -> str:
-    """The name tells one search's queries from another's, as their answers are remembered."""
-    reviews = np.flatnonzero(found_by(view.sql, words)).astype(np.int32)
-    return view.sql.hold(f"found_{abs(digest(words))}", pa.table({"review": reviews}))
 
 
 def _between(days: list[date], *, with_undated: bool) -> str:
