@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -167,9 +167,8 @@ def test_sensitivity_decides_how_soon():
 def test_live_checks_send_what_a_replay_does(live):
     events = CALM + burst("cold", 40, 12, 10) + burst("fee", 30, 5, 4)
     sent = []
-    for day in range(13, -1, -1):
-        latest = [e for e in events if day <= days_ago(e["created_at"]) < (day + 1) or day == 13]
-        sent += live.check([e for e in latest if days_ago(e["created_at"]) >= day], day)
+    for before, day in pairwise([99, 13, 11.5, 10, 7, 4.5, 3, 0]):
+        sent += live.check([e for e in events if day <= days_ago(e["created_at"]) < before], day)
     assert sent == replayed(events)
     assert len(sent) == 4
 
@@ -218,6 +217,13 @@ def test_an_alert_takes_a_new_models_name_and_is_not_sent_again(live):
     assert [case.alert["about"]["name"] for case in live.cases] == ["Freezing"]
 
 
+def test_an_alert_goes_on_under_a_model_that_has_lost_its_subtopic(live):
+    assert len(live.check(CALM + burst("cold", 100, 5, 0))) == 1
+    live.activate("v2", SUBTOPICS[1:])
+    assert live.check() == []
+    assert [alert["state"] for alert in live.check(days_ago=-12)] == ["resolved"]
+
+
 def test_a_merge_sends_nothing(live):
     assert len(live.check(CALM + burst("cold", 60, 2, 0))) == 1
     live.activate("v2", (replace(SUBTOPICS[0], merged_into="fee"), *SUBTOPICS[1:]))
@@ -238,11 +244,14 @@ def test_alerts_wait_while_the_past_changes_but_not_for_new_reviews(live):
 
     def is_settled(seconds, events=()):
         live.store.add(events)
-        with live.store.snapshot() as sql:
-            return settling.is_settled(sql, start + 1000 * seconds)
+        return Corpus(live.store, lambda _: ()).answer(settling.is_settled, start + 1000 * seconds)
 
     assert not is_settled(0, CALM[:700])
     assert not is_settled(11, CALM[700:])
     assert is_settled(22, [*burst("cold", 500, 0.5, 0), review(30)])
-    assert is_settled(3 * DAY // 1000)
-    assert not is_settled(3 * DAY // 1000 + 1, rerated(CALM[:100], "v2", {}))
+    assert is_settled(later := 3 * DAY // 1000)
+    live.activate("v2", SUBTOPICS)
+    assert not is_settled(later + 1)
+    assert not is_settled(later + 20)
+    assert not is_settled(later + 40, rerated(CALM[:100], "v2", {}))
+    assert is_settled(later + 80)

@@ -24,7 +24,7 @@ from topicstars_services.store.registry import Registry
 # With no new review, time alone can still resolve an alert.
 _IDLE_SECONDS: Final = 600
 # A check of a large project is followed by a rest of so many times its length.
-_REST: Final = 4
+_REST: Final = 2
 
 log = structlog.get_logger()
 
@@ -72,7 +72,7 @@ class Watch:
     def _judge(
         self, view: View, cases: Sequence[Case], reporting: Reporting, now: int
     ) -> list[Case] | None:
-        if not self._settling.is_settled(view.sql, now):
+        if not self._settling.is_settled(view, now):
             return None
         history = load_history(view.sql, view.catalogue, now - REACH, now, reporting)
         return judge(history, self._settings.alert_sensitivity, self._database.project, cases, now)

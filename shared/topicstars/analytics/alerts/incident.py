@@ -70,11 +70,15 @@ class Incident:
 
         A flood lifts dozens of volumes that say nothing of its cause. Only `every` has those.
         """
+        subjects = watched.history.subjects
+        # If the model has lost what it is named for, the nearest broader subject stands in.
+        nearest = next(s for s in (self.about["id"], self.about["topic"], None) if s in subjects)
+        telling = [self.members[0], self.named._replace(subject_id=nearest)]
         return {
             member: watched.series(member.subject_id, member.item_id)
-            for member in [*self.members, self.named]
-            if member.subject_id in watched.history.subjects
-            and (every or member.measure == "share" or member in (self.members[0], self.named))
+            for member in [*self.members, *telling]
+            if member.subject_id in subjects
+            and (every or member.measure == "share" or member in telling)
         }
 
     def rows(self, watched: Watched, end: int) -> Integers:

@@ -15,9 +15,10 @@ from topicstars.analytics.alerts.series import BASELINE, LONGEST_BASELINE, Watch
 _LATENESS: Final = 7 * DAY
 # A rise that was plain to see before this is old, though it may go on.
 _NEWS: Final = 14 * DAY
-# Incidents of this age can still account for a rise.
-MEMORY: Final = BASELINE + LONGEST_WINDOW
-REACH: Final = MEMORY + LONGEST_WINDOW + LONGEST_BASELINE
+# An incident that ended this long ago can still account for a rise that would be news.
+MEMORY: Final = _NEWS + LONGEST_WINDOW
+# How old a review can be and still count, in the baseline of the longest incident.
+REACH: Final = BASELINE + LONGEST_WINDOW + LONGEST_BASELINE
 
 
 def judge(
