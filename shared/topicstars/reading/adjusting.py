@@ -1,19 +1,22 @@
 """Shifts a network's chances by what a model has learned from people's corrections."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, Final, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topicstars.errors import InvalidModel
-from topicstars.reading.networks import Chances
+from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.pieces import Floats
 
 Network = Literal["small", "large"]
 Doubles = NDArray[np.float64]
 
-_WIDTH: Final = 128
+_MEANING_WIDTH: Final = 128 + 384
+_WORDS_WEIGHT: Final = 1.4
+_SENTENCES_A_CALL: Final = 2_000
 _SURE: Final = 1e-4
 # Products of multiples of this add up exactly, so no result depends on its batch.
 _STEP: Final = 2.0**-12
@@ -39,7 +42,7 @@ def stored_adjustments(
 ) -> dict[Network, Adjustment]:
     """Give a model's adjustments, or none if it learned nothing. Raises InvalidModel."""
     networks: tuple[Network, ...] = get_args(Network)
-    widths = dict(zip(Adjustment._fields, (3, _WIDTH, 5), strict=True))
+    widths = dict(zip(Adjustment._fields, (3, _MEANING_WIDTH, 5), strict=True))
     shapes = {_key(n, name): (topics, width) for n in networks for name, width in widths.items()}
     found = {key: arrays[key] for key in shapes if key in arrays}
     if not found:
@@ -49,7 +52,7 @@ def stored_adjustments(
     return {n: Adjustment(*(found[_key(n, name)] for name in widths)) for n in networks}
 
 
-def adjusted(chances: Chances, adjustment: Adjustment | None) -> Chances:
+def adjusted(chances: Chances, sentences: Sequence[str], adjustment: Adjustment | None) -> Chances:
     """Adjust the topics' chances. Decoys and rivals, which come after them, keep theirs."""
     if adjustment is None:
         return chances
@@ -57,7 +60,11 @@ def adjusted(chances: Chances, adjustment: Adjustment | None) -> Chances:
     presence, stars = chances.presence.copy(), chances.stars.copy()
     standing = standings(presence[:, :topics])
     shifts = (standing * adjustment.standing).sum(axis=2)
-    shifts += meanings(chances) @ _stepped(adjustment.meaning).T
+    weights = _stepped(adjustment.meaning).T
+    for first in range(0, len(sentences), _SENTENCES_A_CALL):
+        rows = slice(first, first + _SENTENCES_A_CALL)
+        pieces = shipped().pieces.bare(sentences[rows])
+        shifts[rows] += meanings(chances.vector[rows], pieces) @ weights
     presence[:, :topics] = (1 + np.tanh((standing[..., 1] + shifts) / 2)) / 2
     weighed = stars[:, :topics] * np.exp(adjustment.stars)
     stars[:, :topics] = weighed / weighed.sum(axis=2, keepdims=True)
@@ -72,13 +79,28 @@ def standings(presence: Floats) -> Doubles:
     return np.dstack([np.ones_like(chance), np.log(chance / (1 - chance)), other])
 
 
-def meanings(chances: Chances) -> Doubles:
-    """Give each sentence's vector, at a length of 1."""
-    return _stepped(chances.vector / np.linalg.norm(chances.vector, axis=1, keepdims=True))
+def meanings(vectors: Floats, pieces: Sequence[Sequence[int]]) -> Doubles:
+    """Give the direction of each sentence's vector, and beside it that of the sum of its pieces.
+
+    The networks learned to drop what their own topics did not need, and the pieces still hold it.
+    """
+    # Imported late, so that a worker whose model learned nothing starts sooner.
+    from scipy.sparse import csr_array
+
+    ids, columns = np.unique(np.fromiter(chain(*pieces), np.int64), return_inverse=True)
+    ends = np.cumsum([0, *map(len, pieces)])
+    uses = csr_array((np.ones(len(columns), np.float32), columns, ends), (len(pieces), len(ids)))
+    words = uses @ shipped().pieces.levels(ids)
+    return _stepped(np.hstack([_direction(vectors), _WORDS_WEIGHT * _direction(words)]))
+
+
+def _direction(rows: Floats) -> Floats:
+    directions: Floats = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
+    return directions
 
 
 def _stepped(values: Floats) -> Doubles:
-    return np.rint(values.astype(np.float64) / _STEP) * _STEP
+    return (np.rint(values / _STEP) * _STEP).astype(np.float64)
 
 
 def _key(network: Network, name: str) -> str:

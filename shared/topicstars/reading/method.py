@@ -52,7 +52,7 @@ class ReaderMethod:
             sentences = [passage["words"] for passage in passages]
             chances = reader.skim(sentences)
             unsure = doubts(chances, sentences, english, len(self._shown)) >= self._unsure_from
-            chances = adjusted(chances, self._learned.get("small"))
+            chances = adjusted(chances, sentences, self._learned.get("small"))
             judged = iter(self._judged(passages, chances, unsure.tolist()))
             for n, body in bodies.items():
                 read[n] = list(islice(judged, len(body)))
@@ -62,8 +62,9 @@ class ReaderMethod:
         read = [event["passages"] for event in batch]
         for language, places in self._by_language(batch).items():
             if unsure := [passage for n in places for passage in read[n] if passage["unsure"]]:
-                chances = self._reader(language).study([passage["words"] for passage in unsure])
-                chances = adjusted(chances, self._learned.get("large"))
+                sentences = [passage["words"] for passage in unsure]
+                chances = self._reader(language).study(sentences)
+                chances = adjusted(chances, sentences, self._learned.get("large"))
                 judged = iter(self._judged(unsure, chances, [False] * len(unsure)))
                 for n in places:
                     read[n] = [next(judged) if p["unsure"] else p for p in read[n]]

@@ -56,18 +56,18 @@ class Pieces:
 
     def vectors(self, ids: Ids) -> Floats:
         """Give the table's rows."""
-        rows: Floats = self._levels(ids) * self._table["scales"][ids, None] + self._table["mean"]
+        rows: Floats = self.levels(ids) * self._table["scales"][ids, None] + self._table["mean"]
         return rows
 
     def cosines(self, ids: Ids, others: Ids) -> Floats:
         """Compare rows. The sums are of small whole numbers, so they are exact in any order."""
-        first, second = self._levels(ids), self._levels(others)
+        first, second = self.levels(ids), self.levels(others)
         cosines: Floats = (
             first @ second.T / np.outer(*(np.linalg.norm(rows, axis=1) for rows in (first, second)))
         )
         return cosines
 
-    def _levels(self, ids: Ids) -> Floats:
+    def levels(self, ids: Ids) -> Floats:
         """Unpack rows, which hold two 4-bit numbers a byte, to the odd numbers from -15 to 15."""
         codes = self._table["codes"][ids]
         return np.hstack([codes & 15, codes >> 4]).astype(np.float32) * 2 - 15

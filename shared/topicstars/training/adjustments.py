@@ -11,13 +11,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from topicstars.reading.adjusting import Adjustment, Doubles, meanings, standings
+from topicstars.reading.adjusting import Adjustment, Doubles, standings
 from topicstars.reading.pieces import Ids
 from topicstars.training.readings import Readings
 
 # The priors' standard deviations, chosen on labelled domains other than the suites'.
-_OWN_STANDING: Final = np.array([0.8, 0.17, 0.0])
-_SHARED_STANDING: Final = np.array([0.3, 0.1, 0.7])
+_OWN_STANDING: Final = np.array([1.0, 0.17, 0.0])
+_SHARED_STANDING: Final = np.array([0.6, 0.1, 0.9])
 _MEANING: Final = 1.6
 _OWN_STARS: Final = 0.1
 _SHARED_STARS: Final = 0.2
@@ -45,14 +45,14 @@ class Verdicts(NamedTuple):
 
 
 def fit_adjustment(
-    readings: Readings, verdicts: Verdicts, usual: Doubles, trust: float
+    readings: Readings, meaning: Doubles, verdicts: Verdicts, usual: Doubles, trust: float
 ) -> Adjustment:
     """`usual` is the mean meaning of the project's sentences. `trust` scales the result."""
     topics = len(verdicts.reported_in)
     cells = readings.owners[:, None] * topics + verdicts.reported_in
     standing = standings(readings.chances.presence[:, :topics])
     # What all sentences share would otherwise be a second, and far looser, bias.
-    meaning = meanings(readings.chances) - usual
+    meaning = meaning - usual
     on_standing, on_meaning, shares = _fit_presence(standing, meaning, cells, verdicts)
     on_standing[:, 0] -= on_meaning @ usual
     on_stars = _fit_stars(readings.chances.stars[:, :topics], shares, cells, verdicts)

@@ -1,8 +1,9 @@
 """Fits a model to people's corrections. It keeps weights, and none of the reviews' words."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Final
 
 import numpy as np
@@ -11,22 +12,26 @@ from topicstars import stages
 from topicstars.corrections import Correction, Stars, side, stars_of, whole_verdict
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.reading.adjusting import Network, meanings
+from topicstars.reading.adjusting import Doubles, Network, meanings
+from topicstars.reading.networks import shipped
 from topicstars.reading.reader import Reader
 from topicstars.training.adjustments import Verdicts, fit_adjustment
-from topicstars.training.readings import read_reviews
+from topicstars.training.readings import Readings, read_reviews
 from topicstars.training.sampling import sample_rank
 
 # The large network reads about 25,000 characters a second.
 _MOST_CORRECTED_CHARACTERS: Final = 1_000_000
 _MOST_OTHER_CHARACTERS: Final = 100_000
-_FEWEST_PRESUMED: Final = 100
 # With this many corrections, half of what they suggest is done.
-_HALF_TRUSTED: Final = 6
+_HALF_TRUSTED: Final = 5
 # People who check whatever they are offered confirm at least so many ratings for each they change.
-_CONFIRMED_A_CHANGE: Final = 0.7
+_CONFIRMED_A_CHANGE: Final = 0.5
 # A mistake that is reported with nothing else stands for so many right ratings.
 _RIGHT_A_MISTAKE: Final = 4
+
+
+_FEWEST_PRESUMED: Final = 100
+_FEWEST_REVIEWS: Final = 3
 
 
 def learn(model: Model, corrections: Iterable[Correction], reviews: Sequence[Review]) -> Model:
@@ -45,7 +50,10 @@ def learn(model: Model, corrections: Iterable[Correction], reviews: Sequence[Rev
     texts = {correction.text for correction in usable}
     others = [review for review in reviews if review["text"] not in texts]
     others = others[: _how_many((review["text"] for review in others), _MOST_OTHER_CHARACTERS)]
-    typical = read_reviews([*others, *taught], shown, Reader.skim)
+    if not (typical := read_reviews([*others, *taught], shown, Reader.skim)):
+        return model
+    common = _common_pieces(typical)
+    usual = _meanings(typical, common).mean(axis=0)
     weights = [1.0] * len(said)
     if unreported := _unreported(usable, shown):
         presumed = _ratings(others, shown)
@@ -56,11 +64,11 @@ def learn(model: Model, corrections: Iterable[Correction], reviews: Sequence[Rev
     arrays = dict(model.arrays)
     networks: tuple[Network, ...] = ("small", "large")
     for network, read in zip(networks, (Reader.skim, Reader.study), strict=True):
-        if not typical or not (readings := read_reviews(taught, shown, read)):
+        if not (readings := read_reviews(taught, shown, read)):
             return model
         verdicts = _verdicts([(said[n], weights[n]) for n in readings.reviews], shown)
-        usual = meanings(typical.chances).mean(axis=0)
-        arrays |= fit_adjustment(readings, verdicts, usual, trust).arrays(network)
+        meaning = _meanings(readings, common)
+        arrays |= fit_adjustment(readings, meaning, verdicts, usual, trust).arrays(network)
     return replace(model, arrays=arrays)
 
 
@@ -77,6 +85,24 @@ def _usable(corrections: Iterable[Correction], model: Model) -> list[Correction]
 
 def _how_many(texts: Iterable[str], characters: int) -> int:
     return sum(total <= characters for total in accumulate(map(len, texts)))
+
+
+def _common_pieces(readings: Readings) -> set[int]:
+    """Give the pieces that several reviews use.
+
+    Only they are learned from. Weights are sums of pieces' vectors, from which one reviewer's words
+    could be worked out, and a model outlives an erasure.
+    """
+    pieces = shipped().pieces.bare(readings.sentences)
+    spans = zip(readings.starts, [*readings.starts[1:], None], strict=True)
+    # Copies of one review count once.
+    reviews = {frozenset(chain(*pieces[start:end])) for start, end in spans}
+    return {piece for piece, users in Counter(chain(*reviews)).items() if users >= _FEWEST_REVIEWS}
+
+
+def _meanings(readings: Readings, common: Set[int]) -> Doubles:
+    pieces = shipped().pieces.bare(readings.sentences)
+    return meanings(readings.chances.vector, [[p for p in ids if p in common] for ids in pieces])
 
 
 def _ratings(reviews: Sequence[Review], model: Model) -> list[dict[str, int]]:
