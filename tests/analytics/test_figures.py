@@ -1,10 +1,13 @@
 import asyncio
 
+import pytest
+
 from tests.web.events import TOPICS, corpus_of, overview_of, rated
-from topicstars.analytics.figures.profiles import item_profile
+from topicstars.analytics.figures.profiles import item_profile, overview
 from topicstars.analytics.figures.ranking import ItemQuery, list_items
 from topicstars.analytics.figures.sides import Question
 from topicstars.analytics.filters import Filter
+from topicstars.stages import run_all
 from topicstars.topic import edit_topics
 from topicstars_services.web.highlights import stretches
 from topicstars_services.web.topics import list_topics
@@ -111,3 +114,54 @@ def test_an_item_stands_beside_the_average_with_its_own_typical_words():
     assert {quote.text for quote in host.complaints} == set(complaints[:2])
     assert host.praise == []
     assert location.summary.stars is None
+
+
+def test_means_are_of_scores_and_not_of_rounded_stars():
+    def scoring(item, score):
+        event = rated(item=item, host=5) | {"overall": score}
+        return event | {"ratings": [event["ratings"][0] | {"score": score}]}
+
+    events = [scoring("good", score) for score in (4.5, 4.6, 4.7) * 2]
+    events += [scoring("best", score) for score in (4.4, 5, 5) * 2]
+
+    for topic in (None, "host"):
+        means = [(each.item_id, each.stars.value) for each in ranked(events, topic=topic)]
+        assert means == [("best", pytest.approx(4.8)), ("good", pytest.approx(4.6))]
+    assert overview_of(events).overall.summary.stars.value == pytest.approx(4.7)
+
+
+def test_ties_do_not_depend_on_the_order_of_arrival():
+    for order in ("abcd", "dcba"):
+        events = [event for item in order for event in of_item(item, 5, 4, 4)]
+
+        extremes = overview_of(events).rankings[0]
+
+        assert [each.item_id for each in ranked(events)] == list("abcd")
+        assert [each.item_id for each in extremes.best + extremes.worst] == list("abcd")
+
+
+def test_a_doubtful_passage_is_counted_but_never_quoted():
+    doubtful = [rated(day="2025-02-01", host=1, says={"host": "Way bigger."}) for _ in range(30)]
+    for event in doubtful:
+        event["passages"][0]["sure"] = False
+
+    host = overview_of([rated(host=1, says={"host": "Rude."}), *doubtful]).topics[0]
+
+    assert (host.summary.complaints.count, [q.text for q in host.complaints]) == (31, ["Rude."])
+
+
+def test_merged_topics_show_what_rating_again_would_give(sample_model, sample_reviews):
+    first, second, *_ = sample_model.names
+    merged = sample_model.edited(merge={second: first})
+    reviews = sample_reviews[:120]
+    corpus = corpus_of(run_all(reviews, sample_model), merged.topics, rate=merged.engine.rate)
+    again = run_all(reviews, merged)
+
+    shown = asyncio.run(corpus.read([review["review_id"] for review in reviews]))
+    figures = corpus.answer(overview, Question())
+
+    assert [event["ratings"] for event in shown] == [event["ratings"] for event in again]
+    with corpus.view() as view:
+        assert view.sql.rows("FROM mentions WHERE pooled")
+    expected = overview_of(again, merged.topics)
+    assert [each.summary for each in figures.topics] == [each.summary for each in expected.topics]

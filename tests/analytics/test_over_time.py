@@ -141,3 +141,82 @@ def test_without_dates_there_is_no_comparison_or_trend():
 def test_periods_that_cannot_be_compared_are_refused(choice):
     with pytest.raises(Refusal, match="period"):
         overview_of(month("2025-01", 0, 5) + month("2025-02", 0, 5), unit="month", **choice)
+
+
+def on(day, complaints, praise=0, silent=0):
+    stars = [{"cleanliness": 1}] * complaints + [{"cleanliness": 5}] * praise
+    return [rated(day=day, **each) for each in stars + [{"host": 5}] * silent]
+
+
+def test_more_complaints_among_as_many_reviews_are_worse_though_every_mention_is_one():
+    events = on("2025-03-03", 20, silent=280) + on("2025-03-04", 200, silent=100)
+
+    change = overview_of(events).comparison.changes[0]
+
+    assert (change.subject.id, change.verdict, change.change.value) == ("cleanliness", "worse", 0)
+    assert (change.before.count, change.after.count, change.after.reviews) == (20, 200, 300)
+    assert change.change_per_100.value == pytest.approx(60)
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(10, "surge"), (2, "no_clear_change")])
+def test_many_times_the_complaints_are_news_even_if_reviews_rose_with_them(factor, verdict):
+    events = on("2025-03-03", 20, 20) + on("2025-03-04", 20 * factor, 20 * factor)
+
+    assert verdicts(overview_of(events))["cleanliness"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("latest", "expected"),
+    [
+        (month("2025-06", 0, 200), ("Week of 16 Jun 2025", "Week of 23 Jun 2025")),
+        (month("2025-06", 0, 20), ("Jun 2024", "Jun 2025")),
+        (month("2025-06", 0, 1), ("May 2024", "Jun 2024")),
+    ],
+    ids=["enough", "little", "a stray"],
+)
+def test_after_a_gap_the_latest_reviews_are_compared(latest, expected):
+    earlier = [event for n in range(1, 7) for event in month(f"2024-0{n}", 0, 100)]
+
+    assert compared(overview_of(earlier + latest)) == expected
+
+
+def test_a_shared_address_outlasts_newer_reviews():
+    events = on("2020-03-03", 0, 30) + on("2020-03-04", 30)
+    newer = [event for year in range(2021, 2026) for event in month(f"{year}-01", 0, 20)]
+
+    for unit in ({"unit": "day"}, {}):
+        overview = overview_of(events + newer, before="2020-03-03", after="2020-03-04", **unit)
+
+        assert compared(overview) == ("3 Mar 2020", "4 Mar 2020")
+        assert verdicts(overview)["cleanliness"] == "worse"
+
+
+def test_any_two_stretches_of_days_are_compared():
+    events = on("2025-03-01", 1, 20) + on("2025-03-05", 2, 20) + on("2025-03-09", 30)
+
+    overview = overview_of(events, after="2025-03-06", after_until="2025-03-10")
+
+    assert compared(overview) == ("1 Mar 2025 to 5 Mar 2025", "6 Mar 2025 to 10 Mar 2025")
+    assert overview.comparison.changes[0].before.count == 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "labels", "counts"),
+    [
+        ({"against": "8.116"}, ("release 8.116", "release 8.117"), (1, 40, 30, 40)),
+        ({}, ("the rest", "release 8.117"), (6, 80, 30, 40)),
+        ({"metadata.release": "8.117"}, ("the rest", "release 8.117"), (6, 80, 30, 40)),
+    ],
+)
+def test_a_release_is_set_against_another_or_against_the_rest(asked, labels, counts):
+    events = [event | {"metadata": {"release": "8.116"}} for event in on(None, 1, 39)]
+    events += [event | {"metadata": {"release": "8.117"}} for event in on(None, 30, 10)]
+
+    overview = overview_of(
+        events + on(None, 5, 35), by="metadata.release", segment="8.117", **asked
+    )
+
+    change = overview.comparison.changes[0]
+    before, after = change.before, change.after
+    assert (compared(overview), change.verdict) == (labels, "worse")
+    assert (before.count, before.reviews, after.count, after.reviews) == counts

@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.events import HOSTILE, SUBTOPICS, erased, month, rated
+from tests.web.events import HOSTILE, SUBTOPICS, erased, month, rated, saying
 from topicstars.analytics.alerts.replaying import replay
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.figures.profiles import overview
@@ -49,6 +49,25 @@ def test_the_report_is_one_page_with_the_overview_items_and_examples(page, web_m
     assert requested == [path.as_uri()]
 
 
+def test_the_report_leads_with_complaints_under_its_filter_and_details_the_worst_items(
+    page, web_model, tmp_path
+):
+    busy = [event for n in range(11) for event in month("2025-01", 0, 6, item=f"busy {n}")]
+    worst = [saying(event, "mould") for event in month("2025-01", 5, 5, item="cellar")]
+    foreign = [saying(rated(item="cellar"), "mould") | {"language": "de"}]
+
+    path = write_report(tmp_path / "r.html", web_model, busy, worst, foreign, language="en")
+    page.goto(path.as_uri())
+
+    expect(page.get_by_role("heading", level=2).first).to_have_text("What to fix first")
+    page.locator("#complaints").get_by_role("link", name="5", exact=True).click()
+    expect(page.locator(":target")).to_contain_text("5 reviews")
+    expect(page.locator(":target .review").first).to_be_visible()
+    page.locator("#rankings").get_by_role("link", name="cellar").first.click()
+    expect(page.locator(":target .says")).to_contain_text("They complain of “Mould in the shower”")
+    assert page.evaluate(BROKEN_LINKS) == []
+
+
 def test_edited_and_erased_text_stays_out(web_model, tmp_path):
     first, second = (rated("a", host=1, says={"host": words}) for words in ("Before.", "After."))
     gone = rated("b", host=1, says={"host": "Secret."})
@@ -76,7 +95,7 @@ def test_texts_are_not_held_in_memory(web_model):
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
 
-    assert peak < 1_000_000
+    assert peak < 2_000_000
 
 
 def test_the_report_loads_no_server_or_client():

@@ -65,9 +65,10 @@ class Copier:
     async def refresh(self) -> bool:
         """Read again some reviews that a merge of topics left stale. False if there were none."""
         stale = await asyncio.to_thread(self._store.stale, _WRITTEN_AT_ONCE)
+        found = False
         async for batch in self._batches({"_id": {"$in": stale}}):
-            await self._write(batch)
-        return bool(stale)
+            found = bool(await self._write(batch))
+        return found
 
     async def _copy(self, review_ids: Sequence[str]) -> None:
         if review_ids:
@@ -90,9 +91,7 @@ class Copier:
     async def _write(
         self, documents: Sequence[ReviewDocument], notes: Mapping[str, str] | None = None
     ) -> list[Change]:
-        written = await asyncio.to_thread(
-            lambda: self._store.write(list(map(self._entry, documents)), notes)
-        )
+        written = await asyncio.to_thread(self._store.write, map(self._entry, documents), notes)
         changes = [Change(document, written[document["_id"]].outcome) for document in documents]
         return sorted(changes, key=lambda change: change.document["changed_at"])
 

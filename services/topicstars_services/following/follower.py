@@ -110,7 +110,6 @@ class Follower:
         ended, self._next_poll_ended = self._next_poll_ended, asyncio.Event()
         try:
             await self._poll(path, health)
-            self._is_down = False
         except (ConnectionFailure, CursorNotFound) as error:
             if not self._is_down:
                 log.warning("cannot read MongoDB", error=type(error).__name__)
@@ -128,6 +127,7 @@ class Follower:
 
     async def _poll(self, path: Path, health: Health) -> None:
         now = await server_time(self._database)
+        self._is_down = False
         store = await self._sound_store(path, now)
         await self.read_catalogue()
         copier = Copier(self._database, store, self._tell)
@@ -138,7 +138,7 @@ class Follower:
             self._is_loaded = True
             log.info("loaded the stored reviews", reviews=await asyncio.to_thread(store.size))
         # A restart serves from the file while it catches up.
-        self._is_down, health.ready = False, True
+        health.ready = True
         await copier.poll(self._polled_at, now)
         self._polled_at, self.has_caught_up = now, True
         if self._may_be_stale:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Final
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -26,6 +26,7 @@ from topicstars_services.web import (
 )
 from topicstars_services.web.backends import Backends
 from topicstars_services.web.mistakes import messages_by_field, status_of
+from topicstars_services.web.parameters import refuse_unknown
 
 MAX_BODY_BYTES: Final = 4_000_000
 _RETRY_SECONDS: Final = "3"
@@ -40,6 +41,7 @@ def create_app(backends: Backends) -> FastAPI:
         # FastAPI's own reference pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(refuse_unknown)],
         max_body_size=MAX_BODY_BYTES,
         exception_handlers=dict.fromkeys(failures, _explain),
     )

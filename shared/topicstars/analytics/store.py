@@ -1,6 +1,6 @@
 """One project's reviews as numbers in DuckDB, in a file or in memory."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
@@ -61,6 +61,8 @@ class Store:
             with closing(self._connection.cursor()) as cursor:
                 cursor.execute(f"USE {self._name}; BEGIN")
                 yield Snapshot(cursor)
+        except duckdb.ConnectionException as error:
+            raise Unavailable("The figures are being rebuilt.") from error
         except DAMAGE as error:
             self.is_damaged = True
             raise Damaged("The figures' file is damaged, and is being rebuilt.") from error
@@ -73,13 +75,17 @@ class Store:
 
     def add(self, events: Iterable[Rated]) -> dict[str, Written]:
         """Add, replace or erase reviews. Each event must be its review's latest."""
-        return self.write([entry_of(event, self.catalogue) for event in events])
+        return self.write(entry_of(event, self.catalogue) for event in events)
 
     def write(
-        self, entries: Sequence[Entry], notes: Mapping[str, str] | None = None
+        self, entries: Iterable[Entry], notes: Mapping[str, str] | None = None
     ) -> dict[str, Written]:
-        """Replace reviews and set notes, all or nothing. It is quickest with thousands a call."""
+        """Replace reviews and set notes, all or nothing. It is quickest with thousands a call.
+
+        The catalogue does not change between drawing the entries and writing them.
+        """
         with self.transaction() as snapshot:
+            entries = list(entries)
             write_notes(snapshot, notes or {})
             written = replace_reviews(snapshot, entries) if entries else {}
             if self._is_searchable and entries:
@@ -95,9 +101,10 @@ class Store:
 
     def use(self, catalogue: Catalogue) -> None:
         """Adopt another model's topics. A changed merge leaves some reviews `stale`."""
-        with self.transaction() as snapshot:
-            regroup(snapshot, catalogue)
-        self.catalogue = catalogue
+        with self._writing:
+            with self.transaction() as snapshot:
+                regroup(snapshot, catalogue)
+            self.catalogue = catalogue
 
     def stale(self, limit: int) -> list[str]:
         """The ids of some reviews that must be added again."""

@@ -1,0 +1,141 @@
+"""The store against a plain count of the same events, and what it keeps on disk."""
+
+from collections import Counter
+
+import duckdb
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.web.events import SUBTOPICS, TOPICS, corpus_of, erased, rated, saying
+from topicstars.analytics import corpus as corpus_module
+from topicstars.analytics import writing
+from topicstars.analytics.catalogue import Catalogue
+from topicstars.analytics.corpus import Corpus
+from topicstars.analytics.figures.profiles import overview
+from topicstars.analytics.figures.selection import Selection
+from topicstars.analytics.figures.sides import Question
+from topicstars.analytics.filters import Filter
+from topicstars.analytics.listing import ReviewQuery, list_reviews
+from topicstars.analytics.schema import ROLLUPS
+from topicstars.analytics.store import Store
+from topicstars.topic import edit_topics
+
+RATINGS = st.dictionaries(st.sampled_from([topic.id for topic in TOPICS]), st.integers(1, 5))
+REVIEW = st.tuples(RATINGS, st.sets(st.sampled_from(["mould", "hair"])), st.sampled_from("xy"))
+BATCH = st.dictionaries(st.sampled_from("abcde"), st.none() | REVIEW, min_size=1)
+MERGED = edit_topics(TOPICS, {}, {"cleanliness": "host"}, {"location"}, set())
+MERGED_SUBTOPICS = edit_topics(SUBTOPICS, {}, {"hair": "mould"}, set(), set())
+CATALOGUES = [
+    Catalogue("v1", TOPICS, None, SUBTOPICS),
+    Catalogue("v1", MERGED, None, MERGED_SUBTOPICS),
+]
+
+
+def event_of(key, review):
+    if review is None:
+        return erased(key)
+    stars, subtopics, item = review
+    return saying(rated(key, item, **stars), *sorted(subtopics))
+
+
+def stars_by_subject(view, wanted):
+    return +Counter(
+        {
+            (subject, stars): count
+            for subject, tally in Selection(view, wanted).totals.items()
+            for stars, count in enumerate(tally.by_stars)
+            if subject
+        }
+    )
+
+
+def counted_plainly(events):
+    ratings = [(each["topic"], each["stars"]) for event in events for each in event["ratings"]]
+    return Counter(ratings + [(each["id"], 0) for event in events for each in event["subtopics"]])
+
+
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(st.lists(BATCH | st.sampled_from(CATALOGUES), min_size=3, max_size=6))
+def test_figures_equal_a_count_of_the_reviews_as_shown_after_any_edits_and_merges(steps):
+    latest = {}
+    with Store() as store, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writing, "_UNTIDY_ROWS", 5)
+        store.use(CATALOGUES[0])
+        for step in steps:
+            if isinstance(step, Catalogue):
+                store.use(step)
+                store.add(latest[key] for key in store.stale(100))
+            else:
+                latest |= {key: event_of(key, review) for key, review in step.items()}
+                store.add(latest[key] for key in step)
+        shown = [store.catalogue.present(e) for e in latest.values() if e["status"] != "deleted"]
+
+        with Corpus(store, lambda keys: [latest[key] for key in keys]).view() as view:
+            assert stars_by_subject(view, Filter()) == counted_plainly(shown)
+            of_x = [event for event in shown if event["item_id"] == "x"]
+            assert stars_by_subject(view, Filter(item="x")) == counted_plainly(of_x)
+            with_topic = list_reviews(view, ReviewQuery(group="with_topic")).total
+            assert with_topic == sum(bool(event["ratings"]) for event in shown)
+            for rollup in ROLLUPS:
+                kept, afresh = view.sql.rows(rollup.compacted()), view.sql.rows(rollup.of_facts())
+                assert Counter(kept) == Counter(afresh)
+
+
+def test_a_large_store_remembers_no_count_past_a_change(monkeypatch):
+    monkeypatch.setattr(corpus_module, "_LARGE_STORE", 0)
+    corpus = corpus_of([rated("a", host=1), rated("b", host=1)])
+
+    def counts():
+        figures = corpus.answer(overview, Question(language="en"))
+        listed = corpus.answer(list_reviews, ReviewQuery(topic="host"))
+        return figures.coverage.reviews, figures.overall.summary.complaints.count, listed.total
+
+    assert counts() == counts() == (2, 2, 2)
+    corpus.store.add([erased("b")])
+    assert counts() == (1, 1, 1)
+
+
+def test_the_file_never_holds_a_reviews_text_or_metadata(tmp_path):
+    secrets = {"text": "Xylophonist", "value": "jo@example.com", "field": "passport_number"}
+    review = rated("kept-id", host=1, says={"host": secrets["text"]})
+    review["metadata"] = {"mail": secrets["value"], "guest": {secrets["field"]: 7}}
+
+    def on_disk():
+        written = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+        return {word for word in [*secrets.values(), "kept-id"] if word.encode() in written}
+
+    with Store(tmp_path / "store.duckdb", searchable=True) as store:
+        found = corpus_of([review], store=store).answer(
+            list_reviews, ReviewQuery(**{"metadata.mail": secrets["value"]})
+        )
+        assert (found.total, on_disk()) == (1, {"kept-id"})
+        store.add([erased("kept-id")])
+        with store.snapshot() as snapshot:
+            assert snapshot.rows("FROM metadata") == []
+    assert on_disk() <= {"kept-id"}
+
+
+@pytest.mark.parametrize("fault", ["junk", "empty", "cut short", "other schema", "other tables"])
+def test_a_file_that_cannot_be_used_gives_way_to_an_empty_one(tmp_path, fault):
+    path = tmp_path / "it's.duckdb"
+    with Store(path) as store:
+        store.add([rated(host=5)])
+    with Store(path) as store:
+        assert store.size() == 1
+    if fault.startswith("other"):
+        with duckdb.connect(path) as file:
+            file.sql("UPDATE notes SET value = '0'" if "schema" in fault else "DROP TABLE notes")
+    else:
+        spoilt = {"junk": b"junk" * 9000, "empty": b"", "cut short": path.read_bytes()[:20_000]}
+        path.write_bytes(spoilt[fault])
+
+    with Store(path) as store:
+        assert store.size() == 0
+        store.add([rated(host=5)])
+
+
+def test_duckdb_fetches_no_extension():
+    with Store() as store, store.snapshot() as snapshot:
+        allowed = "SELECT bool_or(value::BOOL) FROM duckdb_settings() WHERE name LIKE 'auto%known%'"
+        assert snapshot.value(allowed) is False
