@@ -123,11 +123,12 @@ def _days(selection: Selection, side: Side) -> int:
 
 
 def _changes(subjects: Sequence[Subject], earlier: _Sums, later: _Sums) -> list[Change]:
-    def urgency(change: Change) -> tuple[int, float, bool, str]:
+    def urgency(change: Change) -> tuple[int, bool, float, bool, str]:
         size = abs(change.change_per_100.value) if change.change_per_100 else 0
         size = change.after.count if change.verdict == "surge" else size
         subject = change.subject
-        return get_args(Verdict).index(change.verdict), -size, subject is OVERALL, subject.name
+        rank = get_args(Verdict).index(change.verdict)
+        return rank, subject.kind == "request", -size, subject is OVERALL, subject.name
 
     return sorted((_change(s, earlier, later, len(subjects)) for s in subjects), key=urgency)
 
