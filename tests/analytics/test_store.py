@@ -1,5 +1,6 @@
 """The store against a plain count of the same events, and what it keeps on disk."""
 
+import time
 from collections import Counter
 
 import duckdb
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.web.events import SUBTOPICS, TOPICS, corpus_of, erased, rated, saying
 from topicstars.analytics import corpus as corpus_module
-from topicstars.analytics import writing
+from topicstars.analytics import memory, writing
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.corpus import Corpus
 from topicstars.analytics.figures.profiles import overview
@@ -82,7 +83,7 @@ def test_figures_equal_a_count_of_the_reviews_as_shown_after_any_edits_and_merge
                 assert Counter(kept) == Counter(afresh)
 
 
-def test_a_large_store_remembers_no_count_past_a_change(monkeypatch):
+def test_a_large_store_lists_exactly_and_its_sums_catch_up_within_seconds(monkeypatch):
     monkeypatch.setattr(corpus_module, "_LARGE_STORE", 0)
     corpus = corpus_of([rated("a", host=1), rated("b", host=1)])
 
@@ -93,6 +94,8 @@ def test_a_large_store_remembers_no_count_past_a_change(monkeypatch):
 
     assert counts() == counts() == (2, 2, 2)
     corpus.store.add([erased("b")])
+    assert counts()[2] == 1
+    monkeypatch.setattr(memory, "monotonic", lambda: time.monotonic() + 30)
     assert counts() == (1, 1, 1)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from threading import Lock
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 import pyarrow as pa
 
 from topicstars.analytics.catalogue import Catalogue, Subject
 from topicstars.analytics.filters import Filter, condition
+from topicstars.analytics.memory import Age, Memory, is_a_fair_sample, is_exact, is_recent
 from topicstars.analytics.schema import State
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.store import Store
@@ -21,11 +21,8 @@ Fetch = Callable[[Sequence[str]], Iterable[Rated]]
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MOST_REMEMBERED: Final = 100
 # A smaller store is quick enough to remember nothing.
 _LARGE_STORE: Final = 200_000
-# A sample is kept until this share of the reviews has been written.
-_DRIFT: Final = 0.001
 
 
 @dataclass(eq=False)
@@ -34,8 +31,7 @@ class Corpus:
 
     store: Store
     fetch: Fetch
-    _memory: dict[Hashable, tuple[int, Any]] = field(default_factory=dict)
-    _remembering: Lock = field(default_factory=Lock)
+    memory: Memory = field(default_factory=Memory)
 
     @property
     def catalogue(self) -> Catalogue:
@@ -62,18 +58,6 @@ class Corpus:
     async def read(self, review_ids: Sequence[str]) -> list[Rated]:
         """In the order given, less any that are unknown or erased."""
         return await asyncio.to_thread(_read, self.fetch, self.catalogue, review_ids)
-
-    def remembered(self, key: Hashable, writes: int, slack: float, work: Callable[[], T]) -> T:
-        with self._remembering:
-            kept = self._memory.pop(key, None)
-        if kept is None or abs(writes - kept[0]) > slack:
-            kept = writes, work()
-        with self._remembering:
-            self._memory[key] = kept
-            while len(self._memory) > _MOST_REMEMBERED:
-                del self._memory[next(iter(self._memory))]
-        value: T = kept[1]
-        return value
 
 
 @dataclass(frozen=True)
@@ -102,19 +86,24 @@ class View:
 
     def counted(self, query: str, *parameters: Hashable) -> list[Any]:
         """Run a query with a small result, unless no review has changed since it last ran."""
-        return self.exact((query, parameters), lambda: self.sql.rows(query, *parameters))
+        return self._kept((query, parameters), lambda: self.sql.rows(query, *parameters), is_exact)
 
-    def exact(self, key: Hashable, work: Callable[[], T]) -> T:
-        return self._remembered(key, 0, work)
+    def recent_rows(self, query: str, *parameters: Hashable) -> list[Any]:
+        return self.recent((query, parameters), lambda: self.sql.rows(query, *parameters))
+
+    def recent(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work out a sum that may lag by some seconds while a large store is being written."""
+        return self._kept(key, work, is_recent)
 
     def sampled(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Keep what needs no exact count while the store barely changes. It must hold no text."""
-        return self._remembered(key, _DRIFT * self.size, work)
+        """Work out what needs no exact count, unless a large store has barely changed since."""
+        return self._kept(key, work, is_a_fair_sample)
 
-    def _remembered(self, key: Hashable, slack: float, work: Callable[[], T]) -> T:
+    def _kept(self, key: Hashable, work: Callable[[], T], serves: Callable[[Age], bool]) -> T:
         if self.size < _LARGE_STORE:
             return work()
-        return self.corpus.remembered((self.catalogue, key), self.writes, slack, work)
+        memory = self.corpus.memory
+        return memory.answer((self.catalogue, key), work, serves, self.writes, self.size)
 
     @cached_property
     def themes(self) -> str:

@@ -60,7 +60,9 @@ class Snapshot:
 
     def review_ids(self, reviews: Iterable[int]) -> dict[int, str]:
         """The ids of a few reviews, by their numbers."""
-        return dict(self.rows(f"SELECT review, id FROM reviews WHERE {among('review', reviews)}"))
+        # As a join this reads only the ids that it needs, which a list of constants does not.
+        query = "SELECT review, id FROM reviews WHERE review IN (SELECT unnest(?::INTEGER[]))"
+        return dict(self.rows(query, list(reviews)))
 
 
 def among(column: str, codes: Iterable[int]) -> str:

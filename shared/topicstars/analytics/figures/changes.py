@@ -167,7 +167,7 @@ def _illustrate(side: Selection, changes: Sequence[Change]) -> None:
     view = side.view
     quotes = typical(side, [complaints_about(change.subject) for change in changes], _QUOTES)
     wanted = among("subject", [code for c in changes for code in view.codes(c.subject)])
-    rows = view.counted(
+    rows = view.recent_rows(
         f"SELECT nullif(theme, ''), name, sum(n) FROM (SELECT subject, item, count(*) AS n"
         f" FROM facts WHERE {side.where} AND item > 0 AND stars <= {COMPLAINT_STARS}"
         f" AND (stars > 0 OR subject >= {FIRST_CODE}) GROUP BY ALL HAVING {wanted})"

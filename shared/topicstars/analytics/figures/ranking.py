@@ -77,7 +77,7 @@ def extremes(selection: Selection, subjects: Sequence[Subject]) -> list[Extremes
         f" FROM {_means(selection)} JOIN labels ON kind = 'item' AND code = item"
         " WHERE adjusted IS NOT NULL GROUP BY theme"
     )
-    found = {theme: rest for theme, *rest in view.sampled(query, lambda: view.sql.rows(query))}
+    found = {theme: rest for theme, *rest in view.recent_rows(query)}
     rankings = []
     for subject in subjects:
         if subject.id in found:
@@ -96,7 +96,7 @@ def list_items(view: View, query: ItemQuery) -> ItemList:
         " GROUP BY item HAVING sum(n) > 0"
     )
     means = _means(selection, among("subject", view.codes(subject)))
-    [(total, page)] = view.counted(
+    [(total, page)] = view.recent_rows(
         f"WITH found AS (FROM ({reviews}) JOIN labels ON kind = 'item' AND code = item"
         f" LEFT JOIN {means} USING (item) WHERE contains(lower(name), lower(?))),"
         f" page AS (FROM found ORDER BY {_ORDERS[query.order]}"
@@ -108,7 +108,7 @@ def list_items(view: View, query: ItemQuery) -> ItemList:
     )
     by_topic: defaultdict[int, dict[str, float]] = defaultdict(dict)
     of_the_page = _means(selection, among("item", [item for item, *_ in page]))
-    for item, topic, mean in view.counted(
+    for item, topic, mean in view.recent_rows(
         f"SELECT item, theme, total / mentions FROM {of_the_page}"
         " WHERE theme <> '' AND adjusted IS NOT NULL ORDER BY theme"
     ):

@@ -71,7 +71,9 @@ class Selection:
     @cached_property
     def counts(self) -> list[DayCount]:
         source = self._by_day(HAS_RESULT, "day, subject, version")
-        rows = self.view.counted(f"SELECT day, subject, version, sum(n) FROM {source} GROUP BY ALL")
+        rows = self.view.recent_rows(
+            f"SELECT day, subject, version, sum(n) FROM {source} GROUP BY ALL"
+        )
         yardsticks = self._yardsticks
         return [
             DayCount(day, State(state), yardsticks[version], n)
@@ -98,7 +100,7 @@ class Selection:
         return max((self.totals[None].reviews // _SAMPLE).bit_length() - 1, 0)
 
     def tallies(self, key: str) -> defaultdict[Any, Tallies]:
-        """Sum by an expression of `period` and `yardstick`."""
+        """Sum by an expression of `yardstick` and `period`, a position in the calendar."""
         cells = self.view.sql.hold("cells", self._cells)
         by_stars = ", ".join(f"coalesce(sum(n) FILTER (stars = {n}), 0)::BIGINT" for n in range(6))
         rows = self.view.sql.rows(
@@ -129,11 +131,7 @@ class Selection:
 
     @cached_property
     def _cells(self) -> Any:
-        period = "NULL::DATE"
-        if self.calendar:
-            first, last = self.calendar.periods[0].start, self.calendar.periods[-1].end
-            start = f"date_trunc('{self.calendar.unit}', day)::DATE"
-            period = f"CASE WHEN day BETWEEN DATE '{first}' AND DATE '{last}' THEN {start} END"
+        period = _position(self.calendar) if self.calendar else "-1"
         source = self._by_day("true", f"{period} AS period, subject, version, stars")
         period = "period" if self._on_segments else period
         measures = "sum(n) AS n, sum(score) AS score, sum(starred) AS starred, sum(own) AS own"
@@ -145,7 +143,7 @@ class Selection:
             " JOIN (SELECT unnest(?) AS version, unnest(?) AS yardstick) USING (version)"
         )
         parameters = list(self._yardsticks), list(self._yardsticks.values())
-        return self.view.exact(
+        return self.view.recent(
             query, lambda: self.view.sql.cursor.sql(query, params=parameters).to_arrow_table()
         )
 
@@ -159,3 +157,19 @@ class Selection:
         if self._on_segments:
             return f"({BY_DAY.of_facts(f'{self.where} AND {where}', keys=keys)})"
         return f"(FROM {BY_DAY.name} WHERE {self.where} AND {where})"
+
+
+def _position(calendar: Calendar) -> str:
+    """Write a day's position among the periods as arithmetic, which is quicker than truncating."""
+    first = calendar.periods[0].start
+    days = f"day - DATE '{first}'"
+    months = f"(year(day) - {first.year}) * 12 + month(day) - {first.month}"
+    elapsed, step = {
+        "day": (days, 1),
+        "week": (days, 7),
+        "month": (months, 1),
+        "quarter": (months, 3),
+        "year": (f"year(day) - {first.year}", 1),
+    }[calendar.unit]
+    # A step is added and taken off again, since division rounds towards zero.
+    return f"least(greatest(({elapsed} + {step}) // {step} - 1, -1), {len(calendar.periods)})"

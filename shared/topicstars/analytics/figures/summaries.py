@@ -64,7 +64,7 @@ def coverage(selection: Selection) -> Coverage:
         states[state] += reviews
         outdated += reviews * (state <= State.NO_TOPIC and yardstick != active)
     source = selection.by_item(f"{HAS_RESULT} AND item > 0")
-    [(items,)] = view.counted(
+    [(items,)] = view.recent_rows(
         f"SELECT count(*) FROM (SELECT item FROM {source} GROUP BY item HAVING sum(n) > 0)"
     )
     return Coverage(

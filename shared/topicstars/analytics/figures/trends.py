@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from itertools import pairwise
 
 from topicstars.analytics.catalogue import Subject
@@ -47,13 +46,12 @@ class History:
         self._calendar = calendar
         found = selection.tallies("(period, yardstick)")
         rising = sorted(found, key=lambda key: (found[key][None].reviews, key[1]))
-        leading: dict[date | None, str] = dict(rising)
-        starts = [period.start for period in calendar.periods]
+        leading: dict[int, str] = dict(rising)
+        positions = range(len(calendar.periods))
         self._tallies: list[Tallies] = [
-            found[start, leading[start]] if start in leading else defaultdict(Tally)
-            for start in starts
+            found[n, leading[n]] if n in leading else defaultdict(Tally) for n in positions
         ]
-        filled = [(n, leading[start]) for n, start in enumerate(starts) if start in leading]
+        filled = [(n, leading[n]) for n in positions if n in leading]
         self._model_changes = [n for (_, old), (n, new) in pairwise(filled) if old != new]
 
     def trend(self, subjects: Sequence[Subject]) -> Trend:
