@@ -18,6 +18,7 @@ from topicstars.errors import InvalidModel
 from topicstars.events import RatedSubtopic
 from topicstars.manifest import read_manifest
 from topicstars.method import Effort, Method, MethodName
+from topicstars.reading.learned import stored_adjustments
 from topicstars.reading.recipe import Recipe, current_recipe
 from topicstars.subtopic import Subtopic, as_shown
 from topicstars.text.cleaning import CLEANING
@@ -58,7 +59,6 @@ class Model:
             from topicstars.paper.method import PaperMethod
 
             return PaperMethod(self.topics, self.arrays, self.data)
-        from topicstars.reading.adjusting import stored_adjustments
         from topicstars.reading.method import ReaderMethod
 
         learned = stored_adjustments(self.arrays, len(self.topics))
@@ -149,6 +149,8 @@ class Model:
         if settings["effort"] not in get_args(Effort):
             raise InvalidModel("the model file is damaged: its effort is unknown")
         if (data, CLEANING, settings) == (self.data, self.cleaning, self.settings):
+            # Refuses damaged arrays now, and not when a worker first rates.
+            stored_adjustments(self.arrays, len(self.topics))
             return self
         return replace(self, cleaning=CLEANING, arrays={}, data=data, settings=settings, quality={})
 

@@ -1,55 +1,23 @@
 """Shifts a network's chances by what a model has learned from people's corrections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import Any, Final, Literal, NamedTuple, get_args
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topicstars.errors import InvalidModel
+from topicstars.reading.learned import Adjustment
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.pieces import Floats
 
-Network = Literal["small", "large"]
 Doubles = NDArray[np.float64]
 
-_MEANING_WIDTH: Final = 128 + 384
 _WORDS_WEIGHT: Final = 1.4
 _SENTENCES_A_CALL: Final = 2_000
 _SURE: Final = 1e-4
 # Products of multiples of this add up exactly, so no result depends on its batch.
 _STEP: Final = 2.0**-12
-
-
-class Adjustment(NamedTuple):
-    """Terms that are added to one network's logits, with a row for each topic."""
-
-    standing: Floats
-    """On presence: a weight for each column of `standings`."""
-    meaning: Floats
-    """On presence: a weight for each column of `meanings`."""
-    stars: Floats
-    """On each of 1 to 5 stars."""
-
-    def arrays(self, network: Network) -> dict[str, Floats]:
-        """Give the entries for `Model.arrays`."""
-        return {_key(network, name): part for name, part in self._asdict().items()}
-
-
-def stored_adjustments(
-    arrays: Mapping[str, NDArray[Any]], topics: int
-) -> dict[Network, Adjustment]:
-    """Give a model's adjustments, or none if it learned nothing. Raises InvalidModel."""
-    networks: tuple[Network, ...] = get_args(Network)
-    widths = dict(zip(Adjustment._fields, (3, _MEANING_WIDTH, 5), strict=True))
-    shapes = {_key(n, name): (topics, width) for n in networks for name, width in widths.items()}
-    found = {key: arrays[key] for key in shapes if key in arrays}
-    if not found:
-        return {}
-    if {key: part.shape for key, part in found.items() if np.isfinite(part).all()} != shapes:
-        raise InvalidModel("the model file is damaged: what it learned does not fit its topics")
-    return {n: Adjustment(*(found[_key(n, name)] for name in widths)) for n in networks}
 
 
 def adjusted(chances: Chances, sentences: Sequence[str], adjustment: Adjustment | None) -> Chances:
@@ -91,17 +59,14 @@ def meanings(vectors: Floats, pieces: Sequence[Sequence[int]]) -> Doubles:
     ends = np.cumsum([0, *map(len, pieces)])
     uses = csr_array((np.ones(len(columns), np.float32), columns, ends), (len(pieces), len(ids)))
     words = uses @ shipped().pieces.levels(ids)
-    return _stepped(np.hstack([_direction(vectors), _WORDS_WEIGHT * _direction(words)]))
+    return _stepped(np.hstack([direction(vectors), _WORDS_WEIGHT * direction(words)]))
 
 
-def _direction(rows: Floats) -> Floats:
+def direction(rows: Floats) -> Floats:
+    """Scale each row to a length of 1."""
     directions: Floats = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
     return directions
 
 
 def _stepped(values: Floats) -> Doubles:
     return (np.rint(values / _STEP) * _STEP).astype(np.float64)
-
-
-def _key(network: Network, name: str) -> str:
-    return f"learned.{network}.{name}"

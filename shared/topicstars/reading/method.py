@@ -9,9 +9,10 @@ import numpy as np
 
 from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion, is_strong
 from topicstars.method import Effort, Verdict
-from topicstars.reading.adjusting import Adjustment, Network, adjusted
+from topicstars.reading.adjusting import adjusted
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments
+from topicstars.reading.learned import Adjustment, Network
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.reader import Reader

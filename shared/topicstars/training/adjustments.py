@@ -11,8 +11,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from topicstars.reading.adjusting import Adjustment, Doubles, standings
-from topicstars.reading.pieces import Ids
+from topicstars.reading.adjusting import Doubles, standings
+from topicstars.reading.learned import Adjustment
+from topicstars.reading.pieces import Floats, Ids
 from topicstars.training.readings import Readings
 
 # The priors' standard deviations, chosen on labelled domains other than the suites'.
@@ -94,7 +95,7 @@ def _fit_presence(
     return *found, pooled(*found, 1)[1]
 
 
-def _fit_stars(stars: np.ndarray, shares: Doubles, cells: Ids, verdicts: Verdicts) -> Doubles:
+def _fit_stars(stars: Floats, shares: Doubles, cells: Ids, verdicts: Verdicts) -> Doubles:
     """The side of 3 stars counts in full, and the very number for a part."""
     given, weights = verdicts.stars.ravel(), verdicts.weights.ravel()
     rows, topics = np.nonzero(given[cells] * weights[cells] * (shares > 0.01))

@@ -9,19 +9,24 @@ from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from topicstars.events import Review
 from topicstars.model import Model
+from topicstars.reading.adjusting import direction
 from topicstars.reading.pieces import Floats, Ids
 from topicstars.reading.reader import Reader
 from topicstars.training.readings import Readings, read_reviews
 
 _DIRECTIONS: Final = 40
 # How far the bias, the slope and the sentence's vector are expected to move a logit.
-_BIAS, _SLOPE, _VECTOR = 0.5, 0.17, 2.0
+_BIAS: Final = 0.5
+_SLOPE: Final = 0.17
+_VECTOR: Final = 2.0
 # The networks are surer than they should be of a user's own borders.
 _HUMILITY: Final = 2.0
+# The logit from which a topic counts as judged.
 _BORDER: Final = -0.5
 _SURE: Final = 1e-4
 
@@ -50,14 +55,14 @@ def _best_sentences(readings: Readings, topics: Sequence[int]) -> tuple[Floats, 
     presence, vectors = readings.chances.presence[:, topics], readings.chances.vector
     best = np.maximum.reduceat(presence, readings.starts)
     rows = np.arange(len(presence))[:, None] * (presence == best[readings.owners])
-    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = direction(vectors)
     directions = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_DIRECTIONS:]
     narrow = (vectors @ directions)[np.maximum.reduceat(rows, readings.starts).T]
     logits = logit(best.T.clip(_SURE, 1 - _SURE))
     return np.dstack([np.full_like(logits, _BIAS), _SLOPE * logits, _VECTOR * narrow]), logits
 
 
-def _greedy(features: Floats, logits: Floats, is_open: np.ndarray, count: int) -> Ids:
+def _greedy(features: Floats, logits: Floats, is_open: NDArray[np.bool], count: int) -> Ids:
     """Choose by A-optimal design, with one Gaussian posterior for each topic."""
     noise = 1 / _slope(logits / _HUMILITY)
     borderline = _slope(logits - _BORDER)[..., None]

@@ -12,14 +12,15 @@ from topicstars import stages
 from topicstars.corrections import Correction, Stars, side, stars_of, whole_verdict
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.reading.adjusting import Doubles, Network, meanings
+from topicstars.reading.adjusting import Doubles, meanings
+from topicstars.reading.learned import NETWORKS
 from topicstars.reading.networks import shipped
 from topicstars.reading.reader import Reader
 from topicstars.training.adjustments import Verdicts, fit_adjustment
 from topicstars.training.readings import Readings, read_reviews
 from topicstars.training.sampling import sample_rank
 
-# The large network reads about 25,000 characters a second.
+# These bound the time that the large network takes.
 _MOST_CORRECTED_CHARACTERS: Final = 1_000_000
 _MOST_OTHER_CHARACTERS: Final = 100_000
 # With this many corrections, half of what they suggest is done.
@@ -62,8 +63,7 @@ def learn(model: Model, corrections: Iterable[Correction], reviews: Sequence[Rev
         weights += [unreported / max(_FEWEST_PRESUMED, sum(map(len, presumed)))] * len(others)
     trust = len(usable) / (len(usable) + _HALF_TRUSTED)
     arrays = dict(model.arrays)
-    networks: tuple[Network, ...] = ("small", "large")
-    for network, read in zip(networks, (Reader.skim, Reader.study), strict=True):
+    for network, read in zip(NETWORKS, (Reader.skim, Reader.study), strict=True):
         if not (readings := read_reviews(taught, shown, read)):
             return model
         verdicts = _verdicts([(said[n], weights[n]) for n in readings.reviews], shown)
