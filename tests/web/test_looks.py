@@ -42,3 +42,13 @@ def test_nested_metadata_is_shown_as_lists(site, page):
     expect(app.locator("> div > dt")).to_have_text(["beta", "os", "tags", HOSTILE])
     expect(app.locator("dd:not(:has(dd))")).to_have_text(["yes", "none", "1.5", HOSTILE])
     expect(app.get_by_role("listitem")).to_have_count(2)
+
+
+def test_the_items_table_keeps_its_headings_while_it_scrolls(site, page):
+    page.set_viewport_size({"width": 360, "height": 240})
+    page.goto(f"{site.url}/items")
+
+    page.locator("tbody th").last.scroll_into_view_if_needed()
+
+    expect(page.locator("tbody th").first).not_to_be_in_viewport()
+    expect(page.locator("thead th").first).to_be_in_viewport()

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.events import HOSTILE
+from tests.web.events import HOSTILE, SUBTOPICS, rated, rerated, saying
 from tools.harness.site import beside_the_browser
 from tools.harness.waiting import wait_until
+from topicstars.subtopic import Subtopic
 
 
 @pytest.fixture(autouse=True)
@@ -78,3 +81,51 @@ def test_an_older_tab_keeps_a_colleagues_edits(site, page):
     expect(card(page, "host")).to_contain_text("Part of Cleanliness")
     expect(card(page, "cleanliness")).to_contain_text("Includes Owner")
     expect(card(page, "location").locator(".badge")).to_have_text("Hidden")
+
+
+def test_one_of_150_subtopics_is_found_renamed_merged_and_hidden(site, page, web_model):
+    more = [Subtopic(f"s{n}", f"Fault {n}", "complaint", "host") for n in range(146)]
+    activate(site, model := replace(web_model, subtopics=(*SUBTOPICS, *more)))
+    said = [["mould"], ["hair"], ["hair"], ["mould", "hair"], ["kettle"]]
+    site.store(saying(rated(item="shed", day=None, version=model.version), *s) for s in said)
+    site.wait_for_count(5, item="shed")
+    names = page.locator("#subtopics h3")
+
+    page.goto(f"{site.url}/topics?item=shed")
+    expect(names).to_have_count(25)
+    expect(names.first).to_have_text("Hair on the sheets")
+    page.get_by_role("link", name="Next").click()
+    expect(names.first).to_be_in_viewport()
+    page.get_by_label("Name has").fill("THE")
+    page.get_by_label("Kind").select_option("complaint")
+    page.get_by_role("button", name="Find").click()
+    expect(names).to_have_text(["Hair on the sheets", "Mould in the shower"])
+
+    assert "both be named" in refused(page, "hair", "Name", name="a kettle")
+    expect(card(page, "hair").locator("option", has_text="A kettle")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    save(page, "hair", name=f"the {HOSTILE}")
+    save(page, "mould", into=f"the {HOSTILE}")
+    expect(card(page, "mould")).to_contain_text(f"Part of the {HOSTILE}")
+    expect(page.locator("#versions")).to_contain_text(f"shower merged into the {HOSTILE}")
+    card(page, "hair").get_by_role("link", name="4 reviews").click()
+    expect(page.get_by_role("heading", level=2).first).to_contain_text("4 reviews")
+
+    page.goto(f"{site.url}/topics?kind=request")
+    save(page, "kettle", hidden=True)
+    [kettle] = site.get("/api/subtopics", kind="request")["subtopics"]
+    assert (kettle["subtopic"]["hidden"], kettle["reviews"]) == (True, None)
+    assert site.get("/api/subtopics", topic="cleanliness")["total"] == 2
+
+
+def test_the_page_says_while_a_restored_topic_lacks_ratings(site, page, web_model):
+    activate(site, hidden := web_model.edited(hide=["location"]))
+    site.store([review := rated(item="barn", day=None, version=hidden.version, host=5)])
+    activate(site, web_model)
+    note = page.get_by_text("its count is too low for now")
+
+    page.goto(f"{site.url}/topics")
+    expect(note).to_be_visible()
+    site.store([rerated(review) | {"model_version": web_model.version}])
+    page.reload()
+    expect(note).to_have_count(0)

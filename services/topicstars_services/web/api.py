@@ -34,7 +34,14 @@ from topicstars_services.versions.history import VersionEntry, history, read_his
 from topicstars_services.web.backend import Edited
 from topicstars_services.web.dependencies import TheBackend, TheCorpus, backends_of
 from topicstars_services.web.export import csv_chunks
-from topicstars_services.web.topics import TopicEdit, TopicEntry, list_topics
+from topicstars_services.web.topics import (
+    SubtopicList,
+    SubtopicQuery,
+    TopicEdit,
+    TopicEntry,
+    list_subtopics,
+    list_topics,
+)
 from topicstars_services.web.visit import VISIT
 
 MOST_REVIEWS_A_POST: Final = 1000
@@ -142,6 +149,12 @@ async def try_review(backend: TheBackend, trial: Trial) -> Rated:
 async def topics(corpus: TheCorpus, wanted: Annotated[Filter, Query()]) -> list[TopicEntry]:
     """The active model's topics, with their top words and example passages."""
     return await corpus.ask(list_topics, wanted)
+
+
+@router.get("/subtopics")
+async def subtopics(corpus: TheCorpus, query: Annotated[SubtopicQuery, Query()]) -> SubtopicList:
+    """The active model's subtopics, the most frequent first, and merged or hidden ones last."""
+    return await corpus.ask(list_subtopics, query)
 
 
 @router.patch("/topics")
