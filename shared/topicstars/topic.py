@@ -165,10 +165,10 @@ def _check_merges(before: Sequence[Editable], after: Sequence[Editable]) -> None
 def _check_names(before: Sequence[Editable], after: Sequence[Editable]) -> None:
     if clashes := _namesakes(after) - _namesakes(before):
         one, other = min(clashes)
-        name = next(topic.name for topic in after if topic.id == one)
+        named = next(topic for topic in after if topic.id == one)
         raise InvalidTopics(
-            f"{one!r} and {other!r} would both be named {name!r}; give one another name, "
-            "or merge them",
+            f"two {'topics' if isinstance(named, Topic) else 'subtopics'} would both be named "
+            f"{named.name!r} (ids {one} and {other}); give one of them another name",
             field="rename",
         )
 

@@ -48,7 +48,8 @@ def test_the_items_table_keeps_its_headings_while_it_scrolls(site, page):
     page.set_viewport_size({"width": 360, "height": 240})
     page.goto(f"{site.url}/items")
 
-    page.locator("tbody th").last.scroll_into_view_if_needed()
+    page.locator("tbody tr").last.evaluate("(row) => row.scrollIntoView({block: 'end'})")
 
+    expect(page.locator("tbody th").last).to_be_in_viewport()
     expect(page.locator("tbody th").first).not_to_be_in_viewport()
     expect(page.locator("thead th").first).to_be_in_viewport()
