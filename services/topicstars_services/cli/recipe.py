@@ -9,8 +9,15 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 import click
 from click.core import ParameterSource
 
-from topicstars.method import Effort, MethodName
-from topicstars.options import Progress, Seeds, TrainingOptions
+from topicstars.options import (
+    Option,
+    Progress,
+    Seeds,
+    TrainingOptions,
+    Words,
+    split_words,
+    training_options,
+)
 from topicstars_services.cli.inputs import Command, with_parameters
 
 if TYPE_CHECKING:
@@ -23,7 +30,7 @@ ALL_CHECKED: Final = click.option(
     "--all-checked", is_flag=True, help="Take every unmarked row of a sheet as checked."
 )
 
-_PAPER_ONLY: Final = ("vectors", "positive_seeds", "negative_seeds")
+_PAPER_ONLY: Final = [name for name, *_, option in training_options() if option.is_paper_only]
 
 
 @dataclass(frozen=True)
@@ -89,8 +96,20 @@ def was_set(option: str) -> bool:
     return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
 
 
-def _words(_context: object, _option: object, listed: str | None) -> tuple[str, ...]:
-    return tuple((listed or "").replace(",", " ").split())
+def _flag(name: str, kind: Any, default: Any, option: Option) -> Callable[[Command], Command]:
+    details: dict[Any, dict[str, Any]] = {
+        bool: {"is_flag": True},
+        int: {"type": click.IntRange(option.least), "metavar": "N"},
+        Path | None: {"type": EXISTING_FILE},
+        Words: {"metavar": "WORD,WORD", "callback": lambda _context, _flag, v: split_words(v)},
+    }
+    return setting(
+        f"--{name.replace('_', '-')}",
+        help=option.meaning,
+        default=",".join(default) if kind == Words else default,
+        show_default=bool(default),
+        **details.get(kind, {"type": click.Choice(get_args(kind))}),
+    )
 
 
 def _themes(_context: object, _option: object, given: tuple[str, ...]) -> dict[str, list[str]]:
@@ -105,7 +124,6 @@ def _themes(_context: object, _option: object, given: tuple[str, ...]) -> dict[s
 
 _OPTIONS: Final = (
     setting("--topics", type=EXISTING_FILE, help="A YAML file of topics and their seed words."),
-    setting("--discover", is_flag=True, help="Find further topics beside those of --topics."),
     click.option(
         "--theme",
         "themes",
@@ -114,27 +132,7 @@ _OPTIONS: Final = (
         callback=_themes,
         help="Rate these topics as one, under NAME. Repeatable.",
     ),
-    setting(
-        "--method",
-        type=click.Choice(get_args(MethodName)),
-        default="default",
-        help="Our method, or the paper's as published.",
-    ),
-    setting(
-        "--sample-size",
-        type=click.IntRange(1_000),
-        metavar="N",
-        default=TrainingOptions().sample_size,
-        show_default=True,
-        help="The most reviews to train on.",
-    ),
-    setting(
-        "--effort",
-        type=click.Choice(get_args(Effort)),
-        default=TrainingOptions().effort,
-        show_default=True,
-        help="Speed against accuracy: the large network reads nothing, what is in doubt, or all.",
-    ),
+    *(_flag(*declared) for declared in training_options()),
     click.option(
         "--corrections",
         "sheets",
@@ -144,16 +142,6 @@ _OPTIONS: Final = (
         help="A sheet of corrected ratings, to learn from and to keep. Repeatable.",
     ),
     ALL_CHECKED,
-    setting("--vectors", type=EXISTING_FILE, help="Paper method: a word2vec file."),
-    *(
-        setting(
-            f"--{side}-seeds",
-            metavar="WORD,WORD",
-            callback=_words,
-            help=f"Paper method: its {side} seed words.",
-        )
-        for side in ("positive", "negative")
-    ),
 )
 
 

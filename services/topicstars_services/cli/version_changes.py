@@ -38,7 +38,8 @@ async def train(database: Database, force: bool, topics: Path | None) -> None:
     seeds = load_seeds(topics) if topics else settings.read_topics()
     training = Training(database, settings, seeds, _console.print)
     if (usable := await Corpus(database).count_trainable(up_to=MIN_REVIEWS)) < MIN_REVIEWS:
-        if topics and seeds and await serve_provisional(Registry(database), seeds, settings.effort):
+        effort = settings.training.get("effort")
+        if topics and seeds and await serve_provisional(Registry(database), seeds, effort):
             click.echo(f"Until {MIN_REVIEWS:,} reviews are stored, the seed words alone serve.")
             await _announce(database)
             return

@@ -61,7 +61,7 @@ class Duties:
     async def learn(self) -> None:
         async with self._training.lease.held():
             if not self._has_applied_settings:
-                effort = self._settings.effort
+                effort = self._settings.training.get("effort")
                 await apply_settings(self._registry, self._model, self._seeds, effort)
                 if not await self._registry.active():
                     await Corpus(self._database).admit_readable()

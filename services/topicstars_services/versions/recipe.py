@@ -3,7 +3,7 @@
 So `topicstars models train` in any shell, or a restart without `--topics`, keeps the given topics.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import orjson
@@ -42,17 +42,4 @@ def recipe_of(version: Version | None) -> Recipe:
 
 def choose_recipe(settings: TrainerSettings, seeds: Seeds | None, active: Version | None) -> Recipe:
     current = recipe_of(active)
-    options = TrainingOptions(
-        method=settings.method or current.options.method,
-        discover=current.options.discover if settings.discover is None else settings.discover,
-        sample_size=settings.sample_size,
-        effort=settings.effort or current.options.effort,
-        vectors=settings.vectors,
-        positive_seeds=_words(settings.positive_seeds),
-        negative_seeds=_words(settings.negative_seeds),
-    )
-    return Recipe(seeds or current.seeds, options)
-
-
-def _words(listed: str) -> tuple[str, ...]:
-    return tuple(listed.replace(",", " ").split())
+    return Recipe(seeds or current.seeds, replace(current.options, **settings.training))

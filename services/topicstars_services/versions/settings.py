@@ -1,17 +1,35 @@
 """The trainer's settings."""
 
-from typing import Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import Field, FilePath
+from pydantic import BeforeValidator, Field, FilePath, create_model
+from pydantic_settings import NoDecode
 
 from topicstars.events import DEFAULT_PROJECT
-from topicstars.method import Effort, MethodName
-from topicstars.options import Seeds, TrainingOptions
+from topicstars.options import Option, Seeds, Words, split_words, training_options
 from topicstars.seeds import load_seeds
 from topicstars_services.settings import Settings
 
 
-class TrainerSettings(Settings):
+def _variable(kind: Any, default: Any, option: Option) -> Any:
+    checked: dict[Any, Any] = {
+        Path | None: FilePath | None,
+        Words: Annotated[Words, NoDecode, BeforeValidator(split_words)],
+    }
+    if option.is_inherited:
+        kind, default = kind | None, None
+    return checked.get(kind, kind), Field(default, ge=option.least, description=option.meaning)
+
+
+_TrainingVariables = create_model(
+    "_TrainingVariables", **{name: _variable(*rest) for name, *rest in training_options()}
+)
+
+
+class TrainerSettings(Settings, _TrainingVariables):
+    """Has a field for each of `TrainingOptions` too. None leaves it to the active model."""
+
     topics: FilePath | None = Field(
         None,
         description="The default project's topics file. By default, the given topics are kept.",
@@ -19,25 +37,6 @@ class TrainerSettings(Settings):
     model: FilePath | None = Field(
         None, description="A model file for the default project, held in place of any retraining."
     )
-    method: MethodName | None = Field(
-        None, description="`default` or `paper`. By default, that of the active model."
-    )
-    discover: bool | None = Field(
-        None, description="Discover topics beside given ones. By default, as the active model did."
-    )
-    sample_size: int = Field(
-        TrainingOptions().sample_size, ge=1_000, description="The most reviews to train on."
-    )
-    effort: Effort | None = Field(
-        None, description="`fast`, `balanced` or `full`. By default, that of the active model."
-    )
-    vectors: FilePath | None = Field(
-        None, description="For the paper's method: a word2vec file, in place of the download."
-    )
-    positive_seeds: str = Field(
-        "", description="For the paper's method: positive seed words, with commas between."
-    )
-    negative_seeds: str = Field("", description="Likewise, its negative seed words.")
     retrain_hours: float = Field(
         24, gt=0, description="Retrain once in each period this long, counted from midnight UTC."
     )
@@ -77,6 +76,12 @@ class TrainerSettings(Settings):
         if project == DEFAULT_PROJECT:
             return self
         return self.model_copy(update={"topics": None, "model": None})
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """The fields of `TrainingOptions`, less those that are left to the active model."""
+        values = {name: getattr(self, name) for name, *_ in training_options()}
+        return {name: value for name, value in values.items() if value is not None}
 
     def read_topics(self) -> Seeds | None:
         """Raises InvalidTopics."""

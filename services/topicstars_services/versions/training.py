@@ -96,7 +96,7 @@ class Training:
 
     async def run(self, plan: Plan, *, force: bool = False) -> Run | None:
         """Returns the recorded run, or None if there is nothing new. Raises Superseded."""
-        reviews = await self._corpus.sample(self._settings.sample_size)
+        reviews = await self._corpus.sample(plan.recipe.options.sample_size)
         corrections = await self._corrections.latest(_MOST_CORRECTIONS, random=False)
         sample = _digest(reviews, corrections)
         if plan.last and plan.last["sample"] == sample and not (force or plan.changes_recipe):
