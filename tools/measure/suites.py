@@ -1,5 +1,6 @@
-"""Scores ratings with the suites' own scorer, which alone reads the gold labels."""
+"""Scores ratings with the suites' own scorer."""
 
+import gzip
 import runpy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ OTHER_LANGUAGES: Final = (
     "phones-ja",
 )
 WITH_STARS: Final = ("tripadvisor", "airbnb")
+_STARS_OF_POLARITY: Final = {"positive": 5, "negative": 1, "neutral": 3, "conflict": 3}
 _UNRATED: Final = ("skipped", "no_opinion")
 
 
@@ -42,6 +44,15 @@ class Suite:
     @cached_property
     def seeds(self) -> Seeds:
         return load_seeds(self.folder / "topics.yaml")
+
+    @cached_property
+    def gold(self) -> dict[str, dict[str, int]]:
+        """Each scored review's stars by topic. Only the benchmark of corrections may read them."""
+        lines = gzip.decompress((self.folder / "gold.jsonl.gz").read_bytes()).splitlines()
+        return {
+            str(row["review_id"]): {t: _STARS_OF_POLARITY[p] for t, p in row["opinions"].items()}
+            for row in map(orjson.loads, lines)
+        }
 
     def train(self, *, discovered: bool = False, options: TrainingOptions | None = None) -> Model:
         return train(self.records, None if discovered else self.seeds, options=options)
