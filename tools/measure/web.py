@@ -17,6 +17,7 @@ from typing import Final
 from urllib.parse import urlencode
 
 import click
+import psutil
 
 from tools.harness.servers import running_kafka, running_mongo
 from tools.harness.site import Site, running_site, store
@@ -121,13 +122,12 @@ def measure(bench: Bench, cache: Path, repeats: int, only: str) -> None:
         count, serving = site.count(), time.perf_counter() - started
         on_disk = sum(file.stat().st_size for file in cache.rglob("*.duckdb")) / 1e9
         print(f"\n{count:,} reviews in {on_disk:.1f} GB, first served after {serving:.1f} s\n")
-        print("| request | first, ms | median, ms | peak so far, MB |\n| --- | --- | --- | --- |")
+        print("| request | first, ms | median | processor: first | median | peak MB |")
+        print("| --- " * 6 + "|")
         with arrivals(bench):
             for path, body in requests(site, bench.model):
                 if re.search(only, path):
-                    first, *later = (milliseconds(site, path, body) for _ in range(repeats + 1))
-                    figures = f"{first:.0f} | {median(later):.0f} | {peak_megabytes(site):.0f}"
-                    print(f"| `{'POST ' if body else ''}{path}` | {figures} |", flush=True)
+                    print(row(site, path, body, repeats), flush=True)
         arrived = site.count() - count
         print(f"\n{arrived:,} more reviews came in. Peak memory: {peak_megabytes(site):.0f} MB")
     bench.deployment.remove(site.worker)
@@ -191,10 +191,17 @@ def arrivals(bench: Bench) -> Iterator[None]:
         thread.join()
 
 
-def milliseconds(site: Site, path: str, body: object) -> float:
-    started = time.perf_counter()
-    site.http.request("POST" if body else "GET", path, json=body).raise_for_status()
-    return 1000 * (time.perf_counter() - started)
+def row(site: Site, path: str, body: object, repeats: int) -> str:
+    """Time a request by the clock, and by the service's processor time, its follower's included."""
+    method, service = "POST" if body else "GET", psutil.Process(site.worker.pid)
+    clock, processor = [], []
+    for _ in range(repeats + 1):
+        started, used = time.perf_counter(), sum(service.cpu_times()[:2])
+        site.http.request(method, path, json=body).raise_for_status()
+        clock.append(1000 * (time.perf_counter() - started))
+        processor.append(1000 * (sum(service.cpu_times()[:2]) - used))
+    figures = clock[0], median(clock[1:]), processor[0], median(processor[1:]), peak_megabytes(site)
+    return f"| `{method} {path}` |" + "".join(f" {figure:.0f} |" for figure in figures)
 
 
 def peak_megabytes(site: Site) -> float:

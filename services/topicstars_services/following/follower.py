@@ -29,6 +29,10 @@ MONGO_IS_DOWN: Final = "MongoDB does not answer. Rating goes on, and the figures
 
 _POLL_SECONDS: Final = 0.5
 _PATIENCE_SECONDS: Final = 0.25
+# A poll with news scans every review's key. In a store this large, requests neither prompt one
+# nor wait for it, and there is a longer rest between polls.
+_LARGE_STORE: Final = 500_000
+_LARGE_POLL_SECONDS: Final = 2
 _SOURCE: Final = "source"
 
 log = structlog.get_logger()
@@ -56,7 +60,7 @@ class Follower:
         self._polled_at: datetime | None = None
         self._source: str | None = None
         self._is_loaded = self._is_down = self._is_unwanted = self._may_be_stale = False
-        self._is_rebuilt = False
+        self._is_rebuilt = self._is_large = False
         self._changing = asyncio.Lock()
         self._is_wanted = asyncio.Event()
         self._next_poll_ended = asyncio.Event()
@@ -66,13 +70,14 @@ class Follower:
         return self._corpus.catalogue if self._corpus else Catalogue()
 
     async def corpus(self) -> Corpus:
-        """Up to date with all that is stored by now, unless catching up takes too long.
+        """Up to date with all that is stored by now, unless catching up would take too long.
 
         Raises Unavailable during a first load, and while MongoDB is down.
         """
-        self._is_wanted.set()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._next_poll_ended.wait(), _PATIENCE_SECONDS)
+        if not self._is_large:
+            self._is_wanted.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._next_poll_ended.wait(), _PATIENCE_SECONDS)
         if self._is_down:
             raise Unavailable(MONGO_IS_DOWN)
         if not self._corpus or not self._is_loaded:
@@ -122,8 +127,9 @@ class Follower:
         health.waiting_for = "MongoDB" if self._is_down else None
         ended.set()
         if self._is_down or not self._may_be_stale:
+            rest = _LARGE_POLL_SECONDS if self._is_large else _POLL_SECONDS
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._is_wanted.wait(), _POLL_SECONDS)
+                await asyncio.wait_for(self._is_wanted.wait(), rest)
 
     async def _poll(self, path: Path, health: Health) -> None:
         now = await server_time(self._database)
@@ -139,6 +145,7 @@ class Follower:
             log.info("loaded the stored reviews", reviews=await asyncio.to_thread(store.size))
         # A restart serves from the file while it catches up.
         health.ready = True
+        self._is_large = await asyncio.to_thread(store.size) >= _LARGE_STORE
         await copier.poll(self._polled_at, now)
         self._polled_at, self.has_caught_up = now, True
         if self._may_be_stale:

@@ -11,6 +11,7 @@ from topicstars.analytics.entries import digest
 from topicstars.analytics.forms import Form
 from topicstars.analytics.schema import PARTS
 from topicstars.analytics.snapshot import Snapshot, among
+from topicstars.analytics.tags import having
 from topicstars.errors import Refusal
 
 METADATA: Final = "metadata."
@@ -113,9 +114,7 @@ def _in_segment(snapshot: Snapshot, name: str, value: str, parameter: str) -> st
         if value not in list("12345"):
             raise Refusal("Stars are a whole number from 1 to 5.", field=parameter)
         return _with_own_stars([int(value)])
-    field = digest(name.removeprefix(METADATA))
-    tagged = f"SELECT review FROM metadata WHERE field = {field} AND value = {digest(value)}"
-    return f"review IN ({tagged})"
+    return having(snapshot, digest(name.removeprefix(METADATA)), digest(value))
 
 
 def _with_own_stars(stars: Iterable[int]) -> str:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Final, Literal
 
 # A file with another number is rebuilt. Raise it when the tables or their meaning change.
-SCHEMA_VERSION: Final = 2
+SCHEMA_VERSION: Final = 3
 
 Label = Literal["subject", "item", "language", "version"]
 
@@ -39,6 +39,7 @@ HAS_RESULT: Final = f"subject <= {State.SKIPPED}"
 # Scores and reviewers' stars are kept in these parts of a star.
 PARTS: Final = 1000
 
+TAGS: Final = [f"tag{slot}" for slot in range(12)]
 # A mention repeats these columns of its review, so that no figure needs a join. `own` is the
 # reviewer's stars out of 5. `lot >= n` draws one review in 2^n, the same ones every time.
 TRAITS: Final = {
@@ -48,7 +49,7 @@ TRAITS: Final = {
     "own": "SMALLINT",
     "version": "INTEGER",
     "lot": "TINYINT",
-}
+} | dict.fromkeys(TAGS, "SMALLINT")
 # `stars` is 0 for a subtopic, and for a review with no opinion.
 VERDICT: Final = {
     "subject": "INTEGER",
@@ -73,6 +74,7 @@ TABLES: Final = {
     # A `pooled` mention stands for several of one review's, whose subjects are merged.
     "mentions": {"review": "INTEGER"} | VERDICT | {"pooled": "BOOLEAN"} | TRAITS,
     "metadata": {"review": "INTEGER", "field": "BIGINT", "value": "BIGINT", "lot": "TINYINT"},
+    "tagged": {"field": "BIGINT", "slot": "TINYINT", "is_list": "BOOLEAN"},
     "labels": {"kind": "VARCHAR", "code": "INTEGER", "name": "VARCHAR"},
     "notes": {"name": "VARCHAR", "value": "VARCHAR"},
 }

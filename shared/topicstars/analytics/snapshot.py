@@ -18,6 +18,8 @@ class Snapshot:
 
     def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
         self.cursor = cursor
+        # Conditions on metadata, each of which takes a scan to write.
+        self.conditions: dict[tuple[int, int], str] = {}
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         return self.cursor.execute(query, parameters).fetchall()

@@ -8,6 +8,7 @@ import pyarrow as pa
 from topicstars.analytics.entries import Entry, digest
 from topicstars.analytics.schema import FIRST_CODE, ROLLUPS, TABLES, Label, State
 from topicstars.analytics.snapshot import Snapshot
+from topicstars.analytics.tags import tags_of
 
 # The id was unknown; the text is another, or erased; it has its first result; it has a later one.
 Outcome = Literal["new", "edited", "rated", "rerated"]
@@ -103,10 +104,10 @@ def _rows(
     reviews: list[tuple[Any, ...]] = []
     mentions: list[tuple[Any, ...]] = []
     metadata: list[tuple[Any, ...]] = []
-    for e in entries:
+    for e, tags in zip(entries, tags_of(snapshot, entries), strict=True):
         number, key = numbers[e.review_id], digest(e.review_id)
         lot = (key & -key).bit_length() - 1
-        traits = e.day, items[e.item], languages[e.language], e.own, versions[e.version], lot
+        traits = e.day, items[e.item], languages[e.language], e.own, versions[e.version], lot, *tags
         identity = number, key, e.review_id, e.stamp, e.revision, e.second, e.arrived
         reviews.append((*identity, e.state, e.stars, e.score, e.quotable, *traits))
         mentions += [(number, subjects[m.subject], *m[1:], *traits) for m in e.mentions]
