@@ -131,9 +131,7 @@ def corrected(event: Rated, correction: Correction, topics: Sequence[Topic]) -> 
         **event,
         "status": "rated" if gains_opinion else event["status"],
         "reason": None if gains_opinion else event["reason"],
-        "overall": round(fmean(r["stars"] for r in ratings), 3)
-        if gains_opinion
-        else event["overall"],
+        "overall": _overall(event, passages, ratings),
         "ratings": ratings,
         "subtopics": [subtopic for subtopic in event["subtopics"] if subtopic["id"] in spoken],
         "corrected": True,
@@ -175,6 +173,19 @@ def uncorrected(event: Rated) -> Rated:
     restored: Rated = {**event, **original, "corrected": False, "passages": passages}
     del restored["original"]
     return restored
+
+
+def _overall(
+    event: Rated, passages: Sequence[RatedPassage], ratings: Sequence[Rating]
+) -> float | None:
+    """Move the whole text's score as far as its misread passages move their mean sentiment."""
+    if event["overall"] is None:
+        return round(fmean(rating["stars"] for rating in ratings), 3) if ratings else None
+    pairs = zip(event["passages"], passages, strict=True)
+    moves = [new["sentiment"] - old["sentiment"] for old, new in pairs if old["sentiment"]]
+    if not any(moves):
+        return event["overall"]
+    return round(min(5.0, max(1.0, event["overall"] + 2 * fmean(moves))), 3)
 
 
 def _side(stars: int | None) -> int | None:

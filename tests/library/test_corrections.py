@@ -67,6 +67,7 @@ def test_a_misread_passage_is_not_quoted_and_a_confirmed_one_is_left_alone():
     result = corrected(event, saying(event, location=1, host=4), TOPICS)
     assert [(p["sentiment"], p["sure"]) for p in result["passages"]] == [(-1, False), (0.5, True)]
     assert result["ratings"][1] == event["ratings"][1]
+    assert (event["overall"], result["overall"]) == (4.5, 2.5)
 
 
 def test_a_correction_of_another_text_has_lapsed():

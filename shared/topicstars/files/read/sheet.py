@@ -96,6 +96,8 @@ def read_sheet(
         sheet.warnings += [f"{row.place}: {row.fault}" for row in rows if not row.is_review]
         rows = [row for row in rows if row.is_review]
         names = list(dict.fromkeys([*table.labels, *(name for row in rows for name in row.cells)]))
+        if not names:
+            raise UnreadableFile("it is empty")
         columns = _topic_columns(names, rows, topics, more_topics)
         reader = _RowReader(names, columns, all_checked)
         sheet.entries = _without_repeats(reader.entries(rows))
@@ -113,7 +115,7 @@ class _RowReader:
         self._topics, self._all_checked = topics, all_checked
         # Without keys, the stars in a sheet from `rate` or from us cannot be told from a person's.
         self._is_prefilled = {"overall", "status"} <= folded.keys() or (
-            {CHECKED, "itemid", "createdat"} <= folded.keys() and not self._key
+            {CHECKED, "text"} <= folded.keys() and not self._key
         )
         self.untouched = 0
         if not (self._id or self._key):
