@@ -42,6 +42,7 @@ class TopicNames(NamedTuple):
     alerts: str = "reviews.alerts"
     models: str = "models"
     erasures: str = "erasures"
+    corrections: str = "corrections"
     replays: str = "replays"
 
     @property

@@ -1,4 +1,4 @@
-"""Each fault strikes while reviews flow, and afterwards the loss check must find nothing."""
+"""Each fault strikes while reviews flow and are corrected, and the loss check must find nothing."""
 
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 
 from tools.harness.audit import audit
 from tools.harness.clients import publish
+from tools.harness.person import correcting, drain_corrections
 from tools.harness.sabotage import acknowledge_early, sabotaged
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES
@@ -30,9 +31,9 @@ def models(sample_model):
 def losing_nothing(stream, workload, models):
     @contextmanager
     def check():
-        with workload.flowing(stream.kafka):
+        with workload.flowing(stream.kafka), correcting(stream, workload):
             yield
-        stream.drain()
+        drain_corrections(stream, [workload.project], 120)
         assert audit(stream, workload, models) == {}
 
     return check

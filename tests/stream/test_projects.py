@@ -4,12 +4,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import topicstars
-from tools.harness.clients import Subscriber, publish
+from tools.harness.clients import Subscriber, publish, winners
+from tools.harness.person import drain_corrections, dropped_corrections
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, Deployment
+from topicstars.corrections import stars_of
 from topicstars.ordering import Arrival
 from topicstars_services.kafka.announcements import Cutoff
 from topicstars_services.kafka.keys import kept_key, label_in, public_key
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.stream.replay import list_dead_letters
 from topicstars_services.stream.tombstones import read_tombstone
 
@@ -144,6 +147,57 @@ def test_a_model_that_will_not_load_holds_up_no_other_project(stream, rated, sam
 
     chunks.insert_many(backup)
     assert event_of(rated, "damaged")["model_version"] == sample_model.version
+
+
+def test_a_correction_outlives_all_but_an_edit_and_goes_with_its_review_or_project(
+    stream, rated, sample_model
+):
+    def correct(review_id, **ratings):
+        stream.within("inn", lambda found: Corrections(found).correct(review_id, ratings))
+
+    def latest(review_id):
+        drain_corrections(stream, ["inn"], 60)
+        event = winners(e for e in rated.read_all() if e["project"] == "inn")[review_id]
+        assert stream.reviews("inn").find_one(review_id)["sequence"] == event["sequence"]
+        return event
+
+    def rerated(model):
+        stream.activate(model, "inn")
+        outdated = {"model_version": {"$ne": model.version}}
+        wait_until(lambda: not stream.reviews("inn").find_one(outdated), "re-rating")
+        return latest("c1")
+
+    def kept():
+        return {key for key in kept_keys(stream, stream.topics.corrections) if b"inn" in key}
+
+    stream.create_project("inn")
+    stream.activate(sample_model, "inn")
+    reviews = [review("inn", id_, "The host was lovely.") for id_ in ("c1", "c2", "c3")]
+    publish(stream.kafka, [*reviews, reviews[0] | {"project": "default"}])
+    first = latest("c1")
+    # While Kafka takes no correction, the review is published and rated again.
+    with stream.rejecting(stream.topics.corrections):
+        correct("c1", host=1, value=2)
+        publish(stream.kafka, reviews[:1])
+        stream.drain()
+        assert stars_of(stream.reviews("inn").find_one("c1")) == {"host": 1, "value": 2}
+    corrected = latest("c1")
+    assert (corrected["corrected"], stars_of(corrected)) == (True, {"host": 1, "value": 2})
+    assert corrected["original"]["ratings"] == first["ratings"]
+
+    publish(stream.kafka, [reviews[0], reviews[0] | {"project": "default"}])
+    assert stars_of(rerated(sample_model.edited(merge={"value": "room"}))) == {"host": 1, "room": 2}
+    assert not dropped_corrections(e for e in rated.events if e["project"] == "inn")
+    assert not any(e["corrected"] for e in rated.events if e["project"] != "inn")
+
+    correct("c2", host=2), correct("c3", host=2)
+    publish(
+        stream.kafka, [review("inn", "c1", "The host was kind."), reviews[1] | {"deleted": True}]
+    )
+    assert not latest("c1")["corrected"]
+    assert kept() == {kept_key("inn.1", "c1"), kept_key("inn.1", "c3")}
+    stream.delete_project("inn")
+    assert not kept()
 
 
 @given(st.tuples(NAMES, IDS), st.tuples(NAMES, IDS))

@@ -16,12 +16,13 @@ def test_setup_creates_what_it_prints_and_check_finds_a_difference(deployment_en
     assert "run `topicstars setup`" in deployment.run("status").stderr
     printed = yaml.safe_load(deployment.run("setup", "--print").stdout)["topics"]
     created = deployment.run("setup").stdout.splitlines()
-    assert created == [*(f"Created {t['name']}" for t in printed), "All 10 topics are in place."]
+    assert created == [*(f"Created {t['name']}" for t in printed), "All 11 topics are in place."]
     # Every topic that holds text lets it expire.
     assert [t["name"] for t in printed if int(t["config"].get("retention.ms", -1)) < 0] == [
         deployment.topics.models,
         deployment.topics.erasures,
         deployment.topics.replays,
+        deployment.topics.corrections,
     ]
     # Confluent Cloud lets nobody choose it.
     assert not any("compression.type" in topic["config"] for topic in printed)

@@ -8,13 +8,15 @@ from statistics import fmean
 from typing import Any
 
 from tools.harness.clients import Event, Subscriber, winners
+from tools.harness.person import audit_corrections
 from tools.harness.workers import Deployment
 from tools.harness.workload import Workload
 from topicstars import stages
+from topicstars.corrections import Corrector
 from topicstars.events import DEFAULT_PROJECT
 from topicstars.intake import parse_review
 from topicstars.model import Model
-from topicstars.ordering import Arrival, arrival_in, revision_of
+from topicstars.ordering import Arrival, arrival_in, correction_in, revision_of, with_correction
 
 _FLOAT_NOISE = 0.01
 
@@ -48,6 +50,7 @@ def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -
         "item figures unlike a clean run's": _differing_figures(
             _figures(stored), _figures(_clean_run(workload, won, models))
         ),
+        **audit_corrections(workload, events, won),
     }
     return {kind: count for kind, count in faults.items() if count}
 
@@ -85,7 +88,7 @@ def _disagreeing_repeats(events: Iterable[Event]) -> int:
     first: dict[tuple[str, str, str | None], Event] = {}
     disagreeing = 0
     for event in events:
-        revision = event["sequence"].rpartition("-")[0]
+        revision = with_correction(revision_of(event["sequence"]), correction_in(event["sequence"]))
         repeat = event | {"sequence": revision}
         key = event["review_id"], revision, event["model_version"]
         disagreeing += not agree(first.setdefault(key, repeat), repeat)
@@ -102,8 +105,9 @@ def _clean_run(
             for review_id, edit in workload.latest.items()
             if edit and won.get(review_id, {}).get("model_version") == model.version
         ]
+        correct = Corrector(workload.corrections.values(), model.topics)
         for start in range(0, len(reviews), 1000):
-            yield from stages.run_all(reviews[start : start + 1000], model)
+            yield from map(correct, stages.run_all(reviews[start : start + 1000], model))
 
 
 def _figures(reviews: Iterable[Mapping[str, Any]]) -> dict[tuple[str, str], list[float]]:

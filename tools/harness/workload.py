@@ -2,10 +2,11 @@
 
 import random
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 from threading import Event
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 import orjson
 
 from tools.harness.clients import Input, publish
+from topicstars.corrections import Correction
 from topicstars.events import DEFAULT_PROJECT
 from topicstars_services.settings import KafkaSettings
 
@@ -36,12 +38,16 @@ class Workload:
         self._named = {} if project == DEFAULT_PROJECT else {"project": project}
         self.latest: dict[str, dict[str, Any] | None] = {}
         self._erased: list[str] = []
+        self.corrections: dict[str, Correction] = {}
+        self.to_publish_again: deque[str] = deque()
         self.bad: set[bytes] = set()
         self._texts, self._random, self._serial = texts, random.Random(seed), count()
 
     def more(self, reviews: int) -> list[Input]:
         """New reviews, and among them a few records of every other kind."""
         inputs: list[Input] = []
+        while self.to_publish_again:
+            inputs += self._again(self.to_publish_again.popleft())
         for _ in range(reviews):
             inputs.append(self._edit(f"r{len(self.latest)}"))
             earlier, draw = f"r{self._random.randrange(len(self.latest))}", self._random.random()
@@ -100,6 +106,14 @@ class Workload:
         if current and current["updated_at"] < moment:
             self.latest[review_id] = edit
         return edit
+
+    def _again(self, review_id: str) -> list[Input]:
+        """The same text as a later edit, as a nightly export would send it."""
+        if not (edit := self.latest[review_id]):
+            return []
+        later = datetime.fromisoformat(edit["updated_at"]) + timedelta(seconds=1)
+        self.latest[review_id] = again = edit | {"updated_at": f"{later:%FT%T.%fZ}"}
+        return [again]
 
     def _erase(self, review_id: str) -> Input:
         self.latest[review_id] = None

@@ -17,6 +17,7 @@ import click
 from tools.harness import sabotage
 from tools.harness.audit import audit
 from tools.harness.clients import Subscriber, publish
+from tools.harness.person import correcting, drain_corrections
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, TOPICSTARS, Deployment
 from tools.harness.workload import Workload
@@ -153,7 +154,12 @@ def main(
             publish(stream.kafka, workload.more(max(burst, 1_000)))
             for other in others.values():
                 publish(stream.kafka, other.more(150))
-            with workload.flowing(stream.kafka), others["given"].flowing(stream.kafka, 20):
+            with (
+                workload.flowing(stream.kafka),
+                others["given"].flowing(stream.kafka, 20),
+                correcting(stream, workload),
+                correcting(stream, others["given"]),
+            ):
                 strike()
             stream.revive()
         publish(stream.kafka, workload.more(reviews - len(workload.latest)))
@@ -171,7 +177,7 @@ def settle_and_audit(stream: Deployment, workloads: Sequence[Workload]) -> dict[
     stream.drain(seconds=PATIENCE_SECONDS)
     wait_until(is_all_rated, "the trainer to send what was passed over", PATIENCE_SECONDS)
     stream.remove(stream["trainer"])
-    stream.drain(seconds=PATIENCE_SECONDS)
+    drain_corrections(stream, [w.project for w in workloads], PATIENCE_SECONDS)
     faults: dict[str, object] = {}
     for workload in workloads:
         if found := audit(stream, workload, stream.within(workload.project, load_models)):
@@ -195,7 +201,7 @@ def summarise(stream: Deployment, workload: Workload) -> None:
     erased = sum(edit is None for edit in workload.latest.values())
     print(
         f"{workload.project}: {len(workload.latest):,} reviews, {erased:,} of them erased, "
-        f"and {len(workload.bad):,} bad records; "
+        f"{len(workload.corrections):,} corrected, and {len(workload.bad):,} bad records; "
         f"{len(events):,} events under {len(versions)} models, {repeats:,} repeats."
     )
 

@@ -60,7 +60,9 @@ class Recipe:
         from topicstars.training.fitting import MIN_REVIEWS, train
 
         reviews = file.latest_reviews()
-        model = train(reviews, self.seeds, options=self.options, progress=progress)
+        model = train(
+            reviews, self.seeds, options=self.options, corrections=corrections, progress=progress
+        )
         rated = {topic for c in corrections for topic, stars in c.ratings.items() if stars}
         if unknown := rated - model.names.keys():
             raise click.ClickException(

@@ -13,6 +13,7 @@ from topicstars_services.settings import KafkaSettings
 _DAY_MS: Final = 86_400_000
 _SAFE_REPLICATION: Final = 3
 _KAFKA_MESSAGE_BYTES: Final = 1_048_588
+_COMPACTED: Final = {"cleanup.policy": "compact"}
 
 
 class TopicPlan(NamedTuple):
@@ -32,9 +33,9 @@ def plan_topics(settings: KafkaSettings, brokers: int = _SAFE_REPLICATION) -> li
         **dict.fromkeys((*names.inner, names.rated), (settings.partitions, reviews)),
         names.alerts: (1, reviews),
         names.dead: (1, _expiring(settings.dead_retention_days, MAX_REQUEST_BYTES)),
-        **dict.fromkeys(
-            (names.models, names.erasures, names.replays), (1, {"cleanup.policy": "compact"})
-        ),
+        **dict.fromkeys((names.models, names.erasures, names.replays), (1, _COMPACTED)),
+        # Or a quiet topic might never be compacted, and would keep an erased review's correction.
+        names.corrections: (1, _COMPACTED | {"max.compaction.lag.ms": str(7 * _DAY_MS)}),
     }
     return [
         TopicPlan(name, partitions, replication, config | in_sync)

@@ -189,11 +189,21 @@ class Corrections:
         if not (await self._reviews.update_one(unchanged, {"$unset": _UNSENT})).matched_count:
             await self._reviews.update_one({"_id": sent.review_id}, {"$set": _UNSENT})
 
-    async def send_again(self, known: Mapping[str, Note]) -> None:
-        """Mark the corrections that Kafka lacks, as a new cluster does."""
-        async for document in self._reviews.find(_STANDING, ["correction"]):
-            if known.get(document["_id"]) != document["correction"]:
-                await self._reviews.update_one({"_id": document["_id"]}, {"$set": _UNSENT})
+    async def reconcile(self, in_kafka: Mapping[str, Note]) -> None:
+        """Send what a new Kafka cluster lacks, and take up what a restored backup does."""
+        stored = self._reviews.find(_STANDING, ["correction"])
+        standing = {document["_id"]: document["correction"] async for document in stored}
+        for review_id in standing.keys() | {id_ for id_, n in in_kafka.items() if n["stands"]}:
+            sent = in_kafka.get(review_id)
+            if sent == standing.get(review_id):
+                continue
+            if not (document := await self._reviews.find_one({"_id": review_id})):
+                continue
+            kept = document.get("correction")
+            if document["deleted"] or not sent or (kept and kept["number"] >= sent["number"]):
+                await self._reviews.update_one({"_id": review_id}, {"$set": _UNSENT})
+            elif sent["digest"] == text_digest(document["text"]):
+                await self._write(document, sent)
 
     async def _add(
         self,

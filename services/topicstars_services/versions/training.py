@@ -153,6 +153,7 @@ class Training:
             plan.recipe.seeds,
             options=plan.recipe.options,
             previous=previous,
+            corrections=corrections,
             progress=self._progress,
         )
         return await self.offer(plan, candidate, previous)

@@ -1,5 +1,6 @@
-"""The archiver: keeps each review's latest text and rating in MongoDB."""
+"""The archiver: keeps each review's latest text and rating in MongoDB, and relays corrections."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -19,12 +20,15 @@ from topicstars_services.environment import Environment
 from topicstars_services.kafka.keys import kept_key
 from topicstars_services.kafka.messages import LaterFormat, Record, decode, project_of
 from topicstars_services.store.connection import Database, StoreUnavailable, connect
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.document import ReviewContent, content_of
 from topicstars_services.store.projects import Projects
 from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.stream.admission import admit
+from topicstars_services.stream.corrections import open_notes
 from topicstars_services.stream.erasures import open_erasures
 from topicstars_services.stream.failures import attempt, stop_unless_sound
+from topicstars_services.stream.relay import relay_corrections
 from topicstars_services.stream.retrying import keep_trying
 from topicstars_services.stream.rivals import find_doubtful_losers
 from topicstars_services.stream.runner import Handler, Outcome, Stage, run_stage
@@ -49,6 +53,7 @@ class _Archiver:
     async def prepare(self) -> None:
         await self._patiently(partial(self._store, DEFAULT_PROJECT))
         await self._patiently(self._restore_erasures)
+        await self._patiently(self._reconcile_corrections)
 
     async def handle(self, records: Sequence[Record]) -> Outcome:
         directory = self._stage.directory
@@ -100,6 +105,11 @@ class _Archiver:
                     keys = {kept_key(database.label, review_id) for review_id in review_ids}
                     await erasures.add(keys - await erasures.among(keys))
 
+    async def _reconcile_corrections(self) -> None:
+        async with open_notes(self._stage.environment.kafka) as notes:
+            for database in await Projects(self._database).live():
+                await Corrections(database).reconcile(notes.of_project(database.label))
+
     async def _patiently(self, action: Callable[[], Awaitable[object]]) -> None:
         pause = self._stage.health.waiting("MongoDB")
         await keep_trying(action, ConnectionFailure, "reach MongoDB", pause)
@@ -118,7 +128,11 @@ async def _open_archiver(stage: Stage) -> AsyncIterator[Handler]:
     async with connect(stage.environment.mongo) as database:
         archiver = _Archiver(stage, database)
         await archiver.prepare()
-        yield archiver.handle
+        relay = asyncio.create_task(relay_corrections(database, stage.environment.kafka))
+        try:
+            yield archiver.handle
+        finally:
+            relay.cancel()
 
 
 def _content(event: Any) -> ReviewContent:
