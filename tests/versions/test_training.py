@@ -1,13 +1,21 @@
+import json
 from dataclasses import replace
 
 import pytest
 
+from tests.conftest import SAMPLE_TOPICS
 from tests.versions.helpers import FAILURE, about_the_pool, failing, review
 from topicstars import stages
+from topicstars.corrections import stars_of
+from topicstars.training.fitting import provisional_model
+from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.registry import Registry
+from topicstars_services.store.reviews import ReviewStore
 from topicstars_services.versions.choosing import apply_settings
+from topicstars_services.versions.schedule import Schedule
 from topicstars_services.versions.settings import TrainerSettings
 from topicstars_services.versions.training import Superseded, Training
+from topicstars_services.versions.turns import Turns
 
 
 def training(database, **settings):
@@ -130,3 +138,52 @@ def test_a_rename_during_training_is_not_overwritten(trained_site, as_good):
     with pytest.raises(Superseded):
         offer(trained_site, as_good, lambda registry: registry.edit(rename={"room": "Bedroom"}))
     assert trained_site.active_model().names["room"] == "Bedroom"
+
+
+def correct(site, reviews, ratings, **how):
+    async def work(database):
+        for each in reviews:
+            await Corrections(database).correct(each["review_id"], ratings, **how)
+
+    site.call(work)
+
+
+def test_the_gate_refuses_a_version_that_checked_reviews_show_to_be_worse(trained_site, as_good):
+    site, model = trained_site, as_good
+    reviews = [review(f"drawn{n}", "The host was rude.") for n in range(8)]
+    site.call(lambda database: ReviewStore(database).save(stages.run_all(reviews, model)))
+    correct(site, reviews, {"host": 1}, confirm=True, random=True)
+    muddled = provisional_model(SAMPLE_TOPICS | {"host": ["pool"], "value": ["host", "rude"]})
+
+    refused = offer(site, muddled, coherence_tolerance=2, tagged_tolerance=1)
+    assert refused.outcome == "refused"
+    assert "against 100% for the active version, on 8 checked reviews" in refused.detail
+    assert offer(site, as_good).outcome == "activated"
+    assert "100% (95% interval 6" in site.models("show")
+    listed = {e["version"]: e["accuracy"] for e in json.loads(site.models("accuracy", "--json"))}
+    assert listed[muddled.version]["f1"]["value"] < listed[as_good.version]["f1"]["value"] == 1
+
+
+def test_enough_corrections_start_a_training_that_learns_from_them(site, sample_reviews):
+    def look():
+        async def work(database):
+            settings = TrainerSettings(retrain_corrections=20, settle_deadline_seconds=0)
+            trainer = Training(database, settings, None, lambda _step: None)
+            async with trainer.lease.held():
+                await Schedule(database, settings, site.kafka, trainer, Turns()).train_if_due()
+
+        site.call(work)
+        return site.active_model()
+
+    foods = ["breakfast", "morning coffee", "breakfast buffet", "bread at breakfast"]
+    reviews = [review(f"b{n}", f"The {foods[n % 4]} on day {n} was delicious.") for n in range(24)]
+    site.save([*reviews, *sample_reviews[:130]])
+    site.activate(provisional_model(SAMPLE_TOPICS))
+    before, verdict = look(), dict.fromkeys(SAMPLE_TOPICS) | {"host": 5}
+    correct(site, reviews[:19], verdict, confirm=True)
+    correct(site, reviews[19:22], verdict, confirm=True, random=True)
+    assert look().version == before.version
+
+    correct(site, reviews[22:23], {"host": 5})
+    found = [stars_of(*stages.run_all(reviews[23:], model)) for model in (before, look())]
+    assert ["host" in stars for stars in found] == [False, True]

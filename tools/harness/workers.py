@@ -201,9 +201,8 @@ class Deployment:
             yield
         finally:
             [plan] = [plan for plan in plan_topics(self.kafka) if plan.name == topic]
-            configure_topic(
-                self.kafka, topic, "max.message.bytes", plan.config["max.message.bytes"]
-            )
+            limit = plan.config.get("max.message.bytes", 1_000_000)
+            configure_topic(self.kafka, topic, "max.message.bytes", limit)
 
     def _environment(self, settings: Mapping[str, object]) -> dict[str, str]:
         overrides = {ENV_PREFIX + name.upper(): str(value) for name, value in settings.items()}
