@@ -2,7 +2,10 @@
 () => {
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
-  function luminance(layers) {
+  const known = {};
+  const luminance = (layers) => (known[layers] ??= painted(layers));
+
+  function painted(layers) {
     for (const colour of ["white", ...layers]) {
       canvas.fillStyle = colour;
       canvas.fillRect(0, 0, 1, 1);

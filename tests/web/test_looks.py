@@ -1,9 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.events import HOSTILE, rated
+from tests.web.events import HOSTILE, SUBTOPICS, rated, saying
 
 LOW_CONTRAST = Path(__file__).with_name("contrast.js").read_text()
 OPEN_ALL = "document.querySelectorAll('details').forEach((each) => each.open = true)"
@@ -14,11 +15,13 @@ NESTED = {"app": {"beta": True, "os": None, "tags": ["a", {"b": 1.5}], HOSTILE: 
 def every_shade(site):
     """An item for each number of stars, since tables are tinted by them."""
     events = [rated(item=f"hut {n}", day=None, location=n) for n in [1, 2, 3, 4, 5] * 3]
+    events = [saying(event, *(each.id for each in SUBTOPICS)) for event in events]
     site.store([*events, rated("nested", "hut", None, location=4) | {"metadata": NESTED}])
     site.wait_for_count(1, item="hut")
 
 
-def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page):
+def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page, web_model):
+    site.activate(replace(web_model, subtopics=SUBTOPICS))
     page.goto(site.url)
     paths = [link.get_attribute("href") for link in page.locator(".masthead nav a").all()]
     faults = set()
@@ -30,6 +33,7 @@ def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page):
             page.emulate_media(color_scheme=scheme)
             faults |= {(scheme, fault) for fault in page.evaluate(LOW_CONTRAST)}
 
+    site.activate(web_model)
     assert sorted(faults) == []
     page.evaluate("document.querySelector('h1').style.color = '#555'")
     assert len(page.evaluate(LOW_CONTRAST)) == 1

@@ -28,6 +28,8 @@ def test_a_long_search_keeps_the_form_and_is_explained_beside_its_field(site, pa
         ("/review", ["“<bdi>id</bdi>” in the address: This is needed."]),
         ("/reviews?since=soon&page=0", ['id="mistake-since">Give a date', "Give 1 or more."]),
         ("/reviews?stars=many", ["Give a whole number."]),
+        ("/?since=2025-03-01&until=2025-01-01", ['aria-invalid="true"', 'class="mistake"']),
+        ("/?unit=month&before=2025-02-01&after=2025-01-01", ['class="mistake"', "<form"]),
         ("/items?order=up", ['id="mistake-order">Choose']),
     ],
 )

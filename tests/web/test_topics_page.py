@@ -4,8 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.events import HOSTILE, SUBTOPICS, rated, rerated, saying
-from tools.harness.site import beside_the_browser
-from tools.harness.waiting import wait_until
 from topicstars.subtopic import Subtopic
 
 
@@ -14,12 +12,7 @@ def phone(site, page, web_model):
     """Gives a phone's width, and takes back the test's edits."""
     page.set_viewport_size({"width": 360, "height": 740})
     yield
-    activate(site, web_model)
-
-
-def activate(site, model):
-    beside_the_browser(site.deployment.activate, model)
-    wait_until(lambda: site.get("/api/overview")["model_version"] == model.version, "the version")
+    site.activate(web_model)
 
 
 def card(page, topic):
@@ -85,7 +78,7 @@ def test_an_older_tab_keeps_a_colleagues_edits(site, page):
 
 def test_one_of_150_subtopics_is_found_renamed_merged_and_hidden(site, page, web_model):
     more = [Subtopic(f"s{n}", f"Fault {n}", "complaint", "host") for n in range(146)]
-    activate(site, model := replace(web_model, subtopics=(*SUBTOPICS, *more)))
+    site.activate(model := replace(web_model, subtopics=(*SUBTOPICS, *more)))
     said = [["mould"], ["hair"], ["hair"], ["mould", "hair"], ["kettle"]]
     site.store(saying(rated(item="shed", day=None, version=model.version), *s) for s in said)
     site.wait_for_count(5, item="shed")
@@ -119,9 +112,9 @@ def test_one_of_150_subtopics_is_found_renamed_merged_and_hidden(site, page, web
 
 
 def test_the_page_says_while_a_restored_topic_lacks_ratings(site, page, web_model):
-    activate(site, hidden := web_model.edited(hide=["location"]))
-    site.store([review := rated(item="barn", day=None, version=hidden.version, host=5)])
-    activate(site, web_model)
+    site.activate(hidden := web_model.edited(hide=["location"]))
+    site.store([review := rated(item="granary", day=None, version=hidden.version, host=5)])
+    site.activate(web_model)
     note = page.get_by_text("its count is too low for now")
 
     page.goto(f"{site.url}/topics")

@@ -12,6 +12,7 @@ import httpx
 from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment, Worker
 from topicstars.events import Cleaned, Rated
+from topicstars.model import Model
 from topicstars_services.local.servers import free_port
 from topicstars_services.store.connection import connect
 from topicstars_services.store.reviews import ReviewStore
@@ -29,6 +30,10 @@ class Site:
 
     def store(self, events: Iterable[Cleaned | Rated]) -> None:
         store(self.deployment, events)
+
+    def activate(self, model: Model) -> None:
+        beside_the_browser(self.deployment.activate, model)
+        wait_until(lambda: self.get("/api/overview")["model_version"] == model.version, "the model")
 
     def count(self, **filters: Any) -> int:
         return int(self.get("/api/reviews", **filters)["total"])
