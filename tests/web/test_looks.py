@@ -14,10 +14,10 @@ NESTED = {"app": {"beta": True, "os": None, "tags": ["a", {"b": 1.5}], HOSTILE: 
 @pytest.fixture(scope="module", autouse=True)
 def every_shade(site):
     """An item for each number of stars, since tables are tinted by them."""
-    events = [rated(item=f"hut {n}", day=None, location=n) for n in [1, 2, 3, 4, 5] * 3]
+    events = [rated(item=f"kiosk {n}", day=None, location=n) for n in [1, 2, 3, 4, 5] * 3]
     events = [saying(event, *(each.id for each in SUBTOPICS)) for event in events]
-    site.store([*events, rated("nested", "hut", None, location=4) | {"metadata": NESTED}])
-    site.wait_for_count(1, item="hut")
+    site.store([*events, rated("nested", "kiosk", None, location=4) | {"metadata": NESTED}])
+    site.wait_for_count(1, item="kiosk")
 
 
 def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page, web_model):
