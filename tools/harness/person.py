@@ -52,13 +52,13 @@ def drain_corrections(deployment: Deployment, projects: Iterable[str], seconds: 
     """Drains the stream until no correction is left to send either."""
     stores = list(map(deployment.reviews, projects))
 
-    def is_settled() -> bool:
-        was_sent = not any(store.find_one({"unsent": True}) for store in stores)
-        deployment.drain(seconds=seconds)
-        return was_sent and not any(store.find_one({"unsent": True}) for store in stores)
+    def is_sent() -> bool:
+        deployment.revive()
+        return not any(store.find_one({"unsent": True}) for store in stores)
 
     deployment.drain(seconds=seconds)
-    wait_until(is_settled, "the corrections to be sent", seconds)
+    wait_until(is_sent, "the corrections to be sent", seconds)
+    deployment.drain(("rater", "archiver"), seconds)
 
 
 def audit_corrections(
