@@ -10,6 +10,7 @@ PAGES = [
     "/item?id=attic",
     "/reviews",
     "/topics",
+    "/check",
     "/live",
     "/docs",
     "/missing",

@@ -2,15 +2,20 @@
 
 import csv
 import io
+from dataclasses import replace
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.events import HOSTILE, erased, rated
-from tools.harness.site import beside_the_browser, running_site
+from tests.web.events import HOSTILE, SUBTOPICS, erased, rated, saying
+from tools.harness.site import running_site
+from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment
 from topicstars.corrections import stars_of
 from topicstars.training.lots import is_in_lot
+from topicstars_services.store.corrections import Corrections
+from topicstars_services.store.tokens import Tokens
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +25,7 @@ def site(new_deployment, tmp_path_factory, web_model):
         Deployment(new_deployment(), tmp_path_factory.mktemp("corrections")) as deployment,
         running_site(deployment) as site,
     ):
-        beside_the_browser(deployment.activate, web_model)
+        deployment.activate(web_model)
         says = {"host": "The host was rude and never answered."}
         site.store(
             [rated(f"q{n}", host=1, says=says, version=web_model.version) for n in range(60)]
@@ -102,6 +107,54 @@ def test_the_store_keeps_a_correction_until_an_edit_and_erases_it_with_the_revie
     assert post(site, "b", {"location": 2}).status_code == 404
 
 
+def test_a_reviews_page_shows_the_subtopics_that_its_corrected_stars_allow(site, web_model):
+    site.deployment.activate(model := replace(web_model, subtopics=SUBTOPICS))
+    site.store([saying(rated("e", cleanliness=1, version=model.version), "mould", "kettle")])
+
+    def shown():
+        text = site.http.get("/review?id=e").text
+        return [f"/reviews?subtopic={id_}" in text for id_ in ("mould", "kettle")]
+
+    wait_until(lambda: shown() == [True, True], "the subtopics", 30)
+    post(site, "e", {"cleanliness": 5})
+    assert shown() == [False, True]
+    site.deployment.activate(web_model)
+
+
+def test_a_read_only_token_sees_the_pages_and_cannot_correct(site):
+    secret, _ = site.deployment.within(
+        "default", lambda db: Tokens(db).create(None, read_only=True)
+    )
+    ask = partial(site.http.request, headers={"Authorization": f"Bearer {secret}"})
+    refused = [
+        ask("POST", "/api/corrections", json={"review_id": "q1", "confirm": True}),
+        ask("POST", "/api/corrections/sheet", content="review_id,host\nq1,5"),
+        ask("DELETE", "/api/corrections?review_id=q1"),
+    ]
+    assert {answer.status_code for answer in refused} == {403}
+    for path in ("/check", "/review?id=q1"):
+        shown = ask("GET", path).text
+        assert ("can only read" in shown, "<button" in shown) == (True, False)
+
+
+def test_a_new_cluster_gets_the_corrections_and_a_restored_backup_gets_them_back(site, stored):
+    reviews = site.deployment.database.reviews
+
+    def reconcile(in_kafka):
+        reviews.update_many({}, {"$unset": {"unsent": ""}})
+        site.deployment.within("default", lambda db: Corrections(db).reconcile(in_kafka))
+        return reviews.find_one("d")
+
+    stored("d", host=5)
+    backup = reviews.find_one("d")
+    post(site, "d", {"host": 1})
+    note = reconcile({})["correction"]
+    assert reviews.find_one("d")["unsent"]
+    assert "unsent" not in reconcile({"d": note})
+    reviews.replace_one({"_id": "d"}, backup)
+    assert stars_of(reconcile({"d": note})) == {"host": 1}
+
+
 def test_only_offered_reviews_of_the_lot_measure_accuracy(site, web_model):
     undo_all(site)
     offered = [event["review_id"] for event in site.get("/api/check", count=20)]
@@ -114,7 +167,7 @@ def test_only_offered_reviews_of_the_lot_measure_accuracy(site, web_model):
         assert answer["random"] == (review_id in drawn[1:])
     assert not {event["review_id"] for event in site.get("/api/check", count=30)} & {*offered}
 
-    [measured] = site.get("/api/accuracy")
+    [measured] = site.get("/api/accuracy", count=0)
     assert (measured["version"], measured["accuracy"]["reviews"]) == (web_model.version, 3)
     assert measured["accuracy"]["f1"]["value"] == 0 < measured["accuracy"]["f1"]["high"] < 0.8
 
@@ -184,4 +237,9 @@ def test_a_person_checks_reviews_by_keyboard_alone(site, page):
 
     assert not {press("Enter") for _ in range(10)} & {first, skipped, undone}
     expect(page.locator("#results")).to_contain_text("11 reviews")
-    expect(page.locator("#results tbody tr")).to_contain_text("active")
+    expect(page.locator("#results tbody")).to_contain_text("active")
+
+    sheet = {"name": "own.csv", "mimeType": "text/csv", "buffer": b"review_id,host\nq1,5\nx,5"}
+    page.get_by_label("The edited sheet").set_input_files(sheet)
+    page.get_by_role("button", name="Upload").click()
+    expect(page.locator("output")).to_contain_text("1 corrected in part; an unknown review")
