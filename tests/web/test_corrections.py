@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 from dataclasses import replace
 from functools import partial
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from tests.web.events import HOSTILE, SUBTOPICS, erased, rated, saying
@@ -14,6 +16,7 @@ from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment
 from topicstars.corrections import stars_of
 from topicstars.training.lots import is_in_lot
+from topicstars_services.cli.corrections import corrections
 from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.tokens import Tokens
 
@@ -190,6 +193,21 @@ def test_a_sheet_goes_out_and_comes_back(site):
     rows.pop()
     assert upload().items() >= {"whole": 1, "partial": 1, "untouched": 2}.items()
     assert stars_of(site.get("/api/review", id=rows[1]["review_id"]))["location"] == 3
+
+
+def test_the_commands_export_import_list_and_undo(site, tmp_path):
+    def run(*arguments):
+        words, env = list(map(str, arguments)), site.deployment.env
+        return CliRunner().invoke(corrections, words, env=env, catch_exceptions=False).stdout
+
+    undo_all(site)
+    assert "Wrote 5 reviews" in run("export", "--out", sheet := tmp_path / "s.xlsx", "--count", 5)
+    assert "5 left out" in run("import", sheet)
+    assert "5 checked in whole" in run("import", sheet, "--all-checked")
+    listed = list(map(json.loads, run("list").splitlines()))
+    assert sorted(entry["random"] for entry in listed) == [False] * 4 + [True]
+    run("undo", *(entry["review_id"] for entry in listed))
+    assert not run("list")
 
 
 def test_a_person_corrects_a_review_on_its_page_at_a_phones_width(site, stored, page):
