@@ -19,12 +19,12 @@ from urllib.parse import urlencode
 import click
 import psutil
 
+from tools.harness.lab import Lab
 from tools.harness.servers import running_kafka, running_mongo
 from tools.harness.site import Site, running_site, store
 from tools.harness.workers import Deployment
 from tools.measure.data import data_argument
 from tools.measure.web_stores import BASE, multiply, rated_albany, varied
-from tools.stream.lab import Lab
 from topicstars.events import Rated
 from topicstars.model import Model
 from topicstars_services.store.connection import connect
@@ -163,7 +163,8 @@ def requests(site: Site, model: Model) -> Iterator[tuple[str, object]]:
     calls = [
         *("overview", "items", f"item?id={item}", "reviews", "reviews?words=the"),
         *(f"review?id={review['review_id']}", f"reviews.csv?item={item}&{quarter}", "topics"),
-        *("alerts", "check", "accuracy", "corrections", "models", "history", "status", "trainer"),
+        *("alerts", "check", "subtopics", "alerter", "accuracy", "corrections"),
+        *("models", "history", "status", "trainer"),
     ]
     yield from ((path, None) for path in [*pages, "/live", "/docs", *(f"/api/{c}" for c in calls)])
     posted = {"review_id": 1, "text": review["text"]}

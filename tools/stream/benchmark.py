@@ -11,10 +11,10 @@ from typing import get_args
 import click
 from threadpoolctl import threadpool_limits
 
+from tools.harness.lab import open_lab
 from tools.harness.workers import CHAIN, STAGES
 from tools.measure.data import data_argument, model_option, read_albany
 from tools.stream import measures
-from tools.stream.lab import open_lab
 from topicstars import Model, train
 from topicstars.method import Effort
 

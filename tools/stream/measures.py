@@ -13,9 +13,9 @@ from confluent_kafka import Producer
 from confluent_kafka.admin import AdminClient
 
 from tools.harness.clients import Input, Subscriber, client_config, publish
+from tools.harness.lab import Lab
 from tools.harness.waiting import wait_until
 from tools.harness.workers import CHAIN, Deployment
-from tools.stream.lab import Lab
 from topicstars import stages
 from topicstars.intake import parse_review
 from topicstars.model import Model

@@ -17,13 +17,13 @@ import click
 from tools.harness import sabotage
 from tools.harness.audit import audit
 from tools.harness.clients import Subscriber, publish
+from tools.harness.lab import Lab, open_lab
 from tools.harness.person import correcting, drain_corrections
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, TOPICSTARS, Deployment
 from tools.harness.workload import Workload
 from tools.measure.data import data_argument, read_albany
 from tools.stream.incident import audit_alerts, calm_weeks, incident
-from tools.stream.lab import Lab, open_lab
 from topicstars.model import Model
 from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import Registry
