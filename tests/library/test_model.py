@@ -17,7 +17,7 @@ def test_a_saved_model_keeps_its_version_and_its_ratings(sample_model, sample_mo
 
 def test_the_file_holds_no_run_of_a_reviews_words(found_model, sample_reviews):
     manifest = safetensors.numpy.load(found_model.to_bytes())["manifest.json"].tobytes()
-    assert orjson.loads(manifest)["format"] == 2
+    assert orjson.loads(manifest)["format"] == 3
     openings = [review["text"].lower().split()[:5] for review in sample_reviews]
     assert [w for w in openings if len(w) == 5 and " ".join(w).encode() in manifest.lower()] == []
 
