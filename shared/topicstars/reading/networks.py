@@ -13,6 +13,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from topicstars.reading.gist import Gists
 from topicstars.reading.pieces import Floats, Ids, Pieces
 
 WEIGHTS: Final = Path(__file__).parent / "weights"
@@ -40,6 +41,7 @@ class Networks:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.pieces = Pieces(folder)
+        self.gists = Gists(folder, self.pieces)
         # Versions share most of their topics, and discovery asks for the same ones again and again.
         self.topic_vector = lru_cache(_REMEMBERED_TOPICS)(self._topic_vector)
 

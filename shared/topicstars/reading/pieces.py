@@ -54,6 +54,11 @@ class Pieces:
             ]
         return found
 
+    def spellings(self) -> list[str]:
+        """Give every piece. One that starts a word starts with "▁"."""
+        spellings: list[str] = self._splitter.id_to_piece(list(range(len(self))))
+        return spellings
+
     def vectors(self, ids: Ids) -> Floats:
         """Give the table's rows."""
         rows: Floats = self.levels(ids) * self._table["scales"][ids, None] + self._table["mean"]
