@@ -1,0 +1,1 @@
+"""Finds and names the specific complaints, praise and requests that recur."""
