@@ -59,10 +59,16 @@ class Model:
             from topicstars.paper.method import PaperMethod
 
             return PaperMethod(self.topics, self.arrays, self.data)
+        from topicstars.reading.matching import Matcher, stored_patterns
         from topicstars.reading.method import ReaderMethod
 
         learned = stored_adjustments(self.arrays, len(self.topics))
-        return ReaderMethod(self.topics, Recipe(**self.data), self.settings["effort"], learned)
+        matcher = None
+        if self.subtopics:
+            patterns = stored_patterns(self.arrays, self.subtopics)
+            matcher = Matcher(self.subtopics, patterns, self.topics)
+        recipe, effort = Recipe(**self.data), self.settings["effort"]
+        return ReaderMethod(self.topics, recipe, effort, learned, matcher)
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Trains the classifier that tells which words can name a topic, on data/subjects.txt."""
 
+from pathlib import Path
+
 import click
 import numpy as np
 from safetensors.numpy import save_file
@@ -29,16 +31,15 @@ def main() -> None:
         wanted, network.predict(unseen), average="binary"
     )
     click.echo(f"precision {precision:.2f}, recall {recall:.2f}")
-    hidden = network.coefs_[0] / spread
-    weights = {
-        "hidden": hidden,
-        "hidden_bias": network.intercepts_[0] - mean @ hidden,
-        "out": network.coefs_[1],
-        "out_bias": network.intercepts_[1],
-    }
-    save_file(
-        {name: np.ascontiguousarray(each, np.float32) for name, each in weights.items()}, CLASSIFIER
-    )
+    network.coefs_[0] /= spread
+    network.intercepts_[0] -= mean @ network.coefs_[0]
+    save_classifier(network, CLASSIFIER)
+
+
+def save_classifier(network: MLPClassifier, path: Path) -> None:
+    names = ("hidden", "out", "hidden_bias", "out_bias")
+    weights = zip(names, (*network.coefs_, *network.intercepts_), strict=True)
+    save_file({name: np.ascontiguousarray(each, np.float32) for name, each in weights}, path)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What a sentence is about, as a vector: the sum of a row for each of its pieces.
+"""What some words are about, as a vector: the sum of a row for each of their pieces.
 
 Every product and sum is of whole numbers, so it is exact, and no result depends on its batch.
 """
@@ -12,13 +12,18 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
+from scipy import sparse
 
 from topicstars.reading.pieces import Floats, Ids, Pieces
 
 WIDTH: Final = 160
-_PIECES_A_CALL: Final = 8_192
+_PIECES_A_CALL: Final = 4_096
 _HIDDEN_STEPS: Final = 16
-_ROW_STEPS: Final = 32
+_ROW_STEPS: Final = 16
+# A stretch is two neighbouring blocks of this many pieces: about a clause.
+_BLOCK: Final = 4
+
+Texts = Sequence[Sequence[int]]
 
 
 class Gists:
@@ -29,32 +34,39 @@ class Gists:
         self._rows = np.zeros((len(pieces), WIDTH), np.int16)
         self._known = np.zeros(len(pieces), bool)
 
-    def of_texts(self, texts: Sequence[str]) -> Floats:
-        """Give a vector of length 1 for each text."""
-        return unit(self.sums(self._pieces.bare(texts)))
+    def of(self, texts: Texts, loudness: NDArray[np.uint8] | None = None) -> Floats:
+        """Give each text's vector. `loudness` weighs every piece of the vocabulary."""
+        ids, lengths = _flat(texts)
+        return self._sums(ids, np.cumsum(lengths) - lengths, lengths, loudness)
 
-    def sums(self, sentences: Sequence[Sequence[int]]) -> Floats:
-        """Give each sentence's vector at its own length."""
-        ids = np.fromiter(chain.from_iterable(sentences), np.int64)
-        unseen = np.unique(ids[~self._known[ids]])
+    def of_stretches(self, texts: Texts, loudness: NDArray[np.uint8]) -> tuple[Floats, Ids]:
+        """Give the vectors of overlapping stretches of the texts, and the text that each is in."""
+        ids, lengths = _flat(texts)
+        counts = np.maximum(1, (lengths - 2) // _BLOCK)
+        owners = np.repeat(np.arange(len(texts)), counts)
+        offsets = _BLOCK * _counting_up(counts)
+        left = lengths[owners] - offsets
+        sizes = np.where(left < 2 * _BLOCK + 2, left, 2 * _BLOCK)
+        starts = (np.cumsum(lengths) - lengths)[owners] + offsets
+        return self._sums(ids, starts, sizes, loudness), owners
+
+    def _sums(self, ids: Ids, starts: Ids, sizes: Ids, loudness: NDArray[np.uint8] | None) -> Floats:
+        used, columns = np.unique(ids, return_inverse=True)
+        unseen = used[~self._known[used]]
         for first in range(0, len(unseen), _PIECES_A_CALL):
             self._learn(unseen[first : first + _PIECES_A_CALL])
-        lengths = np.fromiter(map(len, sentences), np.int64)
-        starts = np.cumsum(lengths) - lengths
-        sums = np.empty((len(sentences), WIDTH), np.float32)
-        for length in np.unique(lengths):
-            alike = np.flatnonzero(lengths == length)
-            for rows in np.array_split(alike, 1 + len(alike) * length // _PIECES_A_CALL):
-                places = starts[rows] + np.arange(length)[:, None]
-                sums[rows] = self._rows[ids[places]].sum(axis=0, dtype=np.int32)
+        places = np.repeat(starts, sizes) + _counting_up(sizes)
+        weights = np.ones(len(places)) if loudness is None else loudness[ids[places]]
+        cells = weights.astype(np.float32), columns[places], np.append(0, np.cumsum(sizes))
+        picking = sparse.csr_array(cells, shape=(len(sizes), len(used)))
+        sums: Floats = picking @ self._rows[used].astype(np.float32)
         return sums
 
     def _learn(self, ids: Ids) -> None:
         weights, levels = self._weights, self._pieces.levels(ids)
         scale = np.sqrt(levels.shape[1] / np.square(levels).sum(axis=1, keepdims=True))
         hidden = levels @ weights["hidden"].T * weights["hidden_scales"].T * scale
-        both = np.hstack([levels * scale, np.maximum(hidden, 0)])
-        steps = np.rint(both * _HIDDEN_STEPS).astype(np.float64)
+        steps = np.rint(np.hstack([levels * scale, np.maximum(hidden, 0)]) * _HIDDEN_STEPS)
         rows = steps @ weights["out"].T * weights["out_scales"].T / _HIDDEN_STEPS
         _, here, own = np.intersect1d(ids, weights["common"], True, return_indices=True)
         rows[here] += weights["own"][own] * weights["own_scales"][own]
@@ -69,5 +81,15 @@ class Gists:
 
 def unit(vectors: NDArray[Any]) -> Floats:
     """Scale each row to a length of 1."""
-    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
-    return scaled.astype(np.float32, copy=False)
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    scaled: Floats = (vectors / (lengths + 1e-9)).astype(np.float32, copy=False)
+    return scaled
+
+
+def _flat(texts: Texts) -> tuple[Ids, Ids]:
+    return np.fromiter(chain.from_iterable(texts), np.int64), np.fromiter(map(len, texts), np.int64)
+
+
+def _counting_up(counts: Ids) -> Ids:
+    """Give 0, 1, ... up to each count in turn."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

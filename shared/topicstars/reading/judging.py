@@ -13,6 +13,8 @@ _SCALE: Final = np.linspace(-1, 1, 5)
 # Doubt about praise seldom matters, and doubt about a complaint does.
 _PRAISE_DOUBT: Final = 0.25
 _OVERALL_DOUBT: Final = 0.25
+# The small network gives a request that it half sees too low a chance.
+_REQUEST_DOUBT, _FAINT_REQUEST = 1.2, 0.1
 # The small network has seen far less of other languages, and is more often wrong than it thinks.
 _OTHER_LANGUAGE_DOUBT: Final = 3.2
 # The large network's time, in characters.
@@ -40,6 +42,19 @@ def sentiments(stars: Floats) -> NDArray[np.float64]:
     return rounded
 
 
+def sides(chances: Chances) -> Floats:
+    """Give each sentence's chances of holding a complaint, praise and a request."""
+    stars, overall = chances.stars, chances.overall
+    columns = [
+        np.maximum(
+            (chances.presence * (stars[..., first] + stars[..., first + 1])).max(axis=1),
+            overall[:, first + 1] + overall[:, first + 2],
+        )
+        for first in (0, 3)
+    ]
+    return np.column_stack([*columns, chances.request])
+
+
 def doubts(
     chances: Chances,
     sentences: Sequence[str],
@@ -57,7 +72,8 @@ def doubts(
     # Outside English, the small network may call a curt complaint middling.
     whole = _OVERALL_DOUBT * np.where(english, _spread(bad), _spread(bad) + 1.5 * middling)
     costs = (np.array(list(map(len, sentences))) + _FIXED_COST) / _USUAL_COST
-    doubt: Floats = (by_topic + whole) * np.where(english, costs**-0.75, _OTHER_LANGUAGE_DOUBT)
+    asks = _REQUEST_DOUBT * _spread(np.sqrt(chances.request)) * (chances.request > _FAINT_REQUEST)
+    doubt: Floats = (np.maximum(by_topic, asks) + whole) * np.where(english, costs**-0.75, _OTHER_LANGUAGE_DOUBT)
     return doubt
 
 

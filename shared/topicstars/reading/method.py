@@ -7,12 +7,13 @@ from typing import Final
 
 import numpy as np
 
-from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion, is_strong
+from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpinion
 from topicstars.method import Effort, Verdict
 from topicstars.reading.adjusting import adjusted
 from topicstars.reading.footers import without_footer
-from topicstars.reading.judging import doubts, sentiments
 from topicstars.reading.learned import Adjustment, Network
+from topicstars.reading.judging import doubts, sentiments, sides
+from topicstars.reading.matching import Matcher
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.reader import Reader
@@ -22,6 +23,9 @@ from topicstars.topic import Topic, reported_ids
 
 # A topic keeps a passage that it and its decoy are about equally sure of, as it may judge both.
 _DECOY_LEAD: Final = 0.1
+KINDS_FROM: Final = (0.6, 0.7, 0.4)
+"""The chances from which a passage is a complaint, praise and a request."""
+_SURE_FROM: Final = 0.85
 
 
 class ReaderMethod:
@@ -33,7 +37,9 @@ class ReaderMethod:
         recipe: Recipe,
         effort: Effort,
         learned: Mapping[Network, Adjustment],
+        matcher: Matcher | None,
     ) -> None:
+        self._matcher = matcher
         self._recipe = recipe
         self._learned = learned
         self._footers = frozenset(recipe.footers)
@@ -108,6 +114,8 @@ class ReaderMethod:
         judged[:, self._have_decoys] &= presence[:, self._have_decoys] + _DECOY_LEAD > of_decoys
         has_opinion = judged.any(axis=1) | (chances.overall[:, 0] < 0.5)
         overall = np.where(has_opinion, sentiments(chances.overall[:, 1:]), 0).tolist()
+        chance_of_kinds = sides(chances)
+        kinds, is_sure = chance_of_kinds >= KINDS_FROM, chance_of_kinds.max(axis=1) >= _SURE_FROM
         read: list[ReadPassage] = [
             {
                 **passage,
@@ -116,11 +124,11 @@ class ReaderMethod:
                 "opinions": [],
                 "subtopics": [],
                 "request": asks,
-                "sure": is_strong(sentiment),
+                "sure": sure,
                 "unsure": doubtful,
             }
-            for passage, sentiment, asks, doubtful in zip(
-                passages, overall, (chances.request >= 0.5).tolist(), unsure, strict=True
+            for passage, sentiment, asks, sure, doubtful in zip(
+                passages, overall, kinds[:, 2].tolist(), is_sure.tolist(), unsure, strict=True
             )
         ]
         rows, columns = np.nonzero(judged)
@@ -134,4 +142,7 @@ class ReaderMethod:
                 opinion: TopicOpinion = {"topic": topic, "sentiment": sentiment}
                 passage["topics"].append(topic)
                 passage["opinions"].append(opinion)
+        if self._matcher:
+            # The scorer matches what it reads again.
+            self._matcher.assign(read, kinds & ~np.array(unsure, bool)[:, None])
         return read

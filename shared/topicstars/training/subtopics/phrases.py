@@ -9,11 +9,12 @@ import regex
 
 from topicstars.reading.pieces import Floats
 from topicstars.text.words import words_of
+from topicstars.training.names import without_heading
 
 # A model outlives an erasure, so it must hold no wording of one reviewer.
 _FEWEST_REVIEWS: Final = 2
 _MOST_WORDS: Final = 7
-_PAUSE: Final = regex.compile(r"^(?:Pros|Cons): |[^\w\s'’%$€£&-]+|\s-+\s")
+_PAUSE: Final = regex.compile(r"[^\w\s'’%$€£&-]+|\s-+\s")
 _UNSPACED: Final = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _NEEDLESS_SPACE: Final = regex.compile(f"(?<={_UNSPACED}) | (?={_UNSPACED})")
 # One reviewer's habit says little, so each count starts from this many made-up cases.
@@ -36,7 +37,7 @@ def find_phrases(sentences: Iterable[tuple[int, str]]) -> Phrases:
     clauses = [
         (review, words)
         for sentence, review in _without_copies(sentences)
-        for clause in _PAUSE.split(sentence)
+        for clause in _PAUSE.split(without_heading(sentence))
         if (words := tuple(words_of(clause)))
     ]
     users: defaultdict[Words, set[int]] = defaultdict(set)

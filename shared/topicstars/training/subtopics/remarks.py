@@ -1,0 +1,65 @@
+"""The passages that subtopics are found in: complaints, praise and requests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topicstars.events import Cleaned, Kind
+from topicstars.model import Model
+from topicstars.reading.judging import sides
+from topicstars.reading.matching import FULL_LOUDNESS, KINDS
+from topicstars.reading.method import KINDS_FROM, ReaderMethod
+from topicstars.reading.networks import shipped
+
+_MOST: Final[dict[Kind, int]] = {"complaint": 12_000, "praise": 5_000, "request": 3_000}
+_REVIEWS_A_CALL: Final = 2_000
+_MOST_PASSAGES: Final = 100_000
+# A piece in this share of a kind's passages counts for half.
+_HALF_HUSHED: Final = 0.1
+_FEWEST_TO_HUSH: Final = 20
+
+
+@dataclass
+class Remarks:
+    """Passages of one kind, each with the number of its review and the topics that it judges."""
+
+    texts: list[str] = field(default_factory=list)
+    reviews: list[int] = field(default_factory=list)
+    topics: list[NDArray[np.bool_]] = field(default_factory=list)
+
+
+def gather(cleaned: Sequence[Cleaned], model: Model) -> dict[Kind, Remarks]:
+    """Read reviews in order with the small network, until there are enough of each kind."""
+    engine, gathered, seen = model.engine, {kind: Remarks() for kind in KINDS}, 0
+    assert isinstance(engine, ReaderMethod)
+    for first in range(0, len(cleaned), _REVIEWS_A_CALL):
+        for reader, bodies in engine.bodies(cleaned[first : first + _REVIEWS_A_CALL]):
+            found = [(first + n, p["words"]) for n, body in bodies.items() for p in body]
+            seen += len(found)
+            chances = reader.skim([text for _, text in found])
+            judged = chances.presence[:, : len(model.topics)] >= model.data["judged_from"]
+            kinds = sides(chances) >= KINDS_FROM
+            # Mixed passages would put the words of praise among the complaints.
+            kinds[:, :2] &= ~kinds[:, 1::-1]
+            for kind, column in zip(KINDS, kinds.T, strict=True):
+                remarks = gathered[kind]
+                for row in np.flatnonzero(column)[: _MOST[kind] - len(remarks.texts)]:
+                    remarks.reviews.append(found[row][0])
+                    remarks.texts.append(found[row][1])
+                    remarks.topics.append(judged[row])
+        if seen >= _MOST_PASSAGES or len(gathered["complaint"].texts) == _MOST["complaint"]:
+            break
+    return gathered
+
+
+def find_hushed(texts: Sequence[str]) -> NDArray[np.int32]:
+    """Give the pieces that many of the texts hold, such as the product's name, with a loudness."""
+    pieces = shipped().pieces
+    held = [piece for ids in pieces.bare(texts) for piece in set(ids)]
+    counts = np.bincount(np.array(held, np.int64), minlength=len(pieces))
+    loudness = np.rint(FULL_LOUDNESS / (1 + (counts / max(1, len(texts)) / _HALF_HUSHED) ** 2))
+    common = np.flatnonzero((loudness < FULL_LOUDNESS) & (counts >= _FEWEST_TO_HUSH))
+    return np.column_stack([common, loudness[common].clip(3)]).astype(np.int32)
