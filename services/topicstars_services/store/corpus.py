@@ -1,6 +1,7 @@
 """The stored reviews as training data. Sampling does not grow with the size of the store."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Final
 
 from topicstars import stages
 from topicstars.events import Review
@@ -13,6 +14,8 @@ from topicstars_services.store.document import (
     content_of,
     read_review,
 )
+
+_MOST_UNEXPLAINED: Final = 1_000
 
 
 class Corpus:
@@ -32,6 +35,18 @@ class Corpus:
         documents = self._reviews.find(
             {"held_back": held_back, **TRAINABLE}, sort=[("sample_rank", 1)], limit=size
         )
+        return [read_review(document, self._database.project) async for document in documents]
+
+    async def unexplained(self, since: datetime) -> list[Review]:
+        """Give the latest reviews to arrive since then with a complaint that fits no subtopic."""
+        arrival = {"$arrayElemAt": [{"$split": ["$revision", "-"]}, 1]}
+        query = {
+            "changed_at": {"$gt": since},
+            "passages": {"$elemMatch": {"sentiment": {"$lt": -0.25}, "subtopics": []}},
+            # Re-rating changes old reviews too.
+            "$expr": {"$gt": [{"$convert": {"input": arrival, "to": "long", "onError": 0}}, since.timestamp() * 1000]},
+        }
+        documents = self._reviews.find(query, sort=[("changed_at", -1)], limit=_MOST_UNEXPLAINED)
         return [read_review(document, self._database.project) async for document in documents]
 
     async def admit_readable(self) -> None:

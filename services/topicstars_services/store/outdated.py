@@ -17,11 +17,14 @@ def select(
     unrated_since: datetime,
     unread_by: Sequence[str] = (),
     *,
+    pile: Sequence[str] = (),
+    others: Sequence[str] = (),
     only_due: bool,
 ) -> list[Query]:
     """A query for the unrated reviews, and one a version, so that an index gives each in id order.
 
     Of the versions in `unread_by`, only the reviews in a language that they did not read are taken.
+    Of the `others`, only the reviews whose ids are in `pile` are.
     `only_due` leaves out the reviews that are stuck and not yet due for another try.
     """
     due = {"stuck.retry_at": {"$not": {"$gt": unrated_since}}} if only_due else {}
@@ -29,6 +32,8 @@ def select(
     unread = [{"model_version": version, **UNREAD} for version in unread_by]
     rated = [{"model_version": version} for version in versions]
     queries: list[Query] = [unrated, *unread, *rated]
+    if pile and others:
+        queries.append({"$and": [{"_id": {"$in": pile}}], "model_version": {"$in": others}})
     return [{**query, **due} for query in queries]
 
 

@@ -1,7 +1,7 @@
 """The history of training runs, from which the trainer knows what it has already seen."""
 
 from datetime import datetime
-from typing import Final, Literal
+from typing import Final, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -18,6 +18,7 @@ class Run(TypedDict):
     """`recipe` and `sample` are hashes of the settings and of the reviews that were trained on.
 
     `checked_at` and `corpus_size` move on whenever a later look finds nothing new.
+    `pile` has the ids of the recent reviews whose complaints fitted no subtopic.
     """
 
     started_at: datetime
@@ -28,6 +29,7 @@ class Run(TypedDict):
     outcome: Outcome
     version: str | None
     detail: str
+    pile: NotRequired[list[str]]
 
 
 class Runs:

@@ -16,6 +16,7 @@ from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.registry import HOLDS
 from topicstars_services.store.trainer_status import State, write_trainer_status
+from topicstars_services.versions.pileup import Pileup
 from topicstars_services.versions.settings import TrainerSettings
 from topicstars_services.versions.training import Plan, Superseded, Training
 from topicstars_services.versions.turns import Turns
@@ -45,6 +46,7 @@ class Schedule:
         self._turns = turns
         self._intake: Watermark | None = None
         self._corpus = Corpus(database)
+        self._pileup = Pileup(database, settings.retrain_complaints)
         self._settling_since: float | None = None
         self._backoff = 0.0
         self._retry_at = 0.0
@@ -92,7 +94,7 @@ class Schedule:
     async def _train(self, plan: Plan) -> bool:
         await self._say("training", f"training, with {plan.corpus_size:,} reviews stored")
         try:
-            run = await self._training.run(plan)
+            run = await self._training.run(plan, force=self._pileup.has_called(plan))
         except Superseded:
             log.info("the active version changed meanwhile, so training starts again")
             self._settling_since = time.monotonic()
@@ -109,10 +111,11 @@ class Schedule:
         return True
 
     async def _has_lessons(self, plan: Plan) -> bool:
-        """Whether people have corrected enough reviews since the last look at them."""
+        """Whether people have corrected enough reviews since the last look, or complain anew."""
         since = plan.last["checked_at"] if plan.last else None
         new = await Corrections(self._database).count(random=False, since=since)
-        return new >= self._settings.retrain_corrections
+        is_taught = new >= self._settings.retrain_corrections
+        return is_taught or await self._pileup.calls_for_training(plan)
 
     async def _has_settled(self, since: float) -> bool:
         """The first reviews of a bulk load cover few items, and would give narrow topics."""

@@ -43,6 +43,9 @@ class TrainerSettings(Settings, _TrainingVariables):
     retrain_corrections: int = Field(
         25, ge=1, description="Retrain as soon as this many reviews have been newly corrected."
     )
+    retrain_complaints: int = Field(
+        10, ge=4, description="Retrain as soon as this many reviews share a new complaint."
+    )
     settle_seconds: float = Field(
         10, ge=0, description="Training waits until no review has arrived for this long."
     )

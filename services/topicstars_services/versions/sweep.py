@@ -11,6 +11,7 @@ from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.outdated import Outdated, select
 from topicstars_services.store.registry import Active, Registry
+from topicstars_services.store.runs import Runs
 from topicstars_services.versions.rerating import open_rerater
 from topicstars_services.versions.restoring import lacking_restored
 from topicstars_services.versions.settings import TrainerSettings
@@ -35,7 +36,11 @@ async def sweep(
     # A review with no rating to keep is sent at any size, and under a hold too.
     narrower = await registry.cleaned_unlike(active["version"])
     unread_by = [version for version in others if version in narrower and version not in versions]
-    queries = select(versions, await server_time(database) - grace, unread_by, only_due=True)
+    # So are the reviews that a new subtopic was found in, or it would start with none.
+    last = await Runs(database).last_finished()
+    pile = last.get("pile", []) if last and last["version"] == active["version"] else []
+    overdue = await server_time(database) - grace
+    queries = select(versions, overdue, unread_by, pile=pile, others=others, only_due=True)
     if not await outdated.exist(queries):
         return
     async with open_rerater(database, kafka, turns) as rerater:

@@ -50,6 +50,13 @@ class Plan(NamedTuple):
     recipe: Recipe
 
     @property
+    def unseen_since(self) -> datetime:
+        """The time from which no training has seen the reviews that arrived."""
+        if self.last:
+            return self.last["checked_at"]
+        return self.version["created_at"] if self.version else self.now
+
+    @property
     def changes_recipe(self) -> bool:
         """Whether the settings ask for another kind of model, which no run has made yet."""
         made = (recipe_of(self.version).digest, self.last and self.last["recipe"])
@@ -98,6 +105,7 @@ class Training:
         """Returns the recorded run, or None if there is nothing new. Raises Superseded."""
         reviews = await self._corpus.sample(plan.recipe.options.sample_size)
         corrections = await self._corrections.latest(_MOST_CORRECTIONS, random=False)
+        pile = await self._corpus.unexplained(plan.unseen_since)
         sample = _digest(reviews, corrections)
         if plan.last and plan.last["sample"] == sample and not (force or plan.changes_recipe):
             await self._runs.record(
@@ -105,7 +113,7 @@ class Training:
             )
             return None
         try:
-            result = await self._train(plan, reviews, corrections)
+            result = await self._train(plan, reviews, corrections, pile)
         except (Superseded, ConnectionFailure):
             raise
         except Exception as error:
@@ -121,6 +129,7 @@ class Training:
             "outcome": result.outcome,
             "version": result.version,
             "detail": result.detail,
+            "pile": [review["review_id"] for review in pile],
         }
         await self._runs.record(run)
         return run
@@ -144,7 +153,7 @@ class Training:
         return Result(outcome, candidate.version, detail)
 
     async def _train(
-        self, plan: Plan, reviews: Sequence[Review], corrections: Sequence[Correction]
+        self, plan: Plan, reviews: Sequence[Review], corrections: Sequence[Correction], pile: Sequence[Review]
     ) -> Result:
         previous = await self._registry.load(plan.active["version"]) if plan.active else None
         candidate = await asyncio.to_thread(
@@ -154,6 +163,7 @@ class Training:
             options=plan.recipe.options,
             previous=previous,
             corrections=corrections,
+            recent=pile,
             progress=self._progress,
         )
         return await self.offer(plan, candidate, previous)

@@ -1,6 +1,6 @@
 """Trains a model version from reviews, by either method."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -28,11 +28,13 @@ def train(
     options: TrainingOptions | None = None,
     previous: Model | None = None,
     corrections: Iterable[Correction] = (),
+    recent: Sequence[Review] = (),
     progress: Progress | None = None,
 ) -> Model:
     """Reads `reviews` once, and keeps a bounded sample. Topics of `previous` keep their ids.
 
     The model is fitted to `corrections`, whose reviews need not be among `reviews`.
+    Subtopics are also looked for in all of `recent`, which a sample would mostly miss.
     Raises TooFewReviews, InvalidTopics and MissingResource.
     """
     options, progress = options or TrainingOptions(), progress or (lambda step: None)
@@ -55,8 +57,14 @@ def train(
             f"{len(cleaned)}; add reviews, or name the topics in a topics file"
         )
     model = fit(cleaned, seeds, options, previous, progress)
-    if previous:
-        model = replace(model, topics=carry_edits(model.topics, previous.topics))
+    model = replace(model, topics=carry_edits(model.topics, previous.topics if previous else ()))
+    if options.method == "default" and (cleaned or previous):
+        from topicstars.training.subtopics.finding import with_subtopics
+
+        progress("Finding subtopics")
+        first = {review["review_id"] for review in recent}
+        rest = [event for event in cleaned if event["review"]["review_id"] not in first]
+        model = with_subtopics(model, stages.clean(recent) + rest, previous)
     assessed = [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]]
     if corrections := list(corrections):
         # Imported late, since scipy's optimiser takes long to load.

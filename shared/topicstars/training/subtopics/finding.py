@@ -8,7 +8,8 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topicstars.events import Cleaned, Kind
+from topicstars import stages
+from topicstars.events import Cleaned, Kind, Review
 from topicstars.model import Model
 from topicstars.reading.gist import WIDTH, unit
 from topicstars.reading.matching import Patterns, in_steps, loudness_of, stored_patterns
@@ -57,6 +58,18 @@ def with_subtopics(model: Model, cleaned: Sequence[Cleaned], previous: Model | N
         subtopics=carry_edits([f.subtopic for f in found], [f.subtopic for f in earlier]),
         arrays={**model.arrays, **Patterns(in_steps(vectors), owners, hushed).arrays()},
     )
+
+
+def holds_new_complaint(reviews: Sequence[Review], model: Model, fewest: int) -> bool:
+    """Whether `fewest` of the reviews share a complaint for which `model` has no subtopic."""
+    cleaned = stages.clean(reviews)
+    remarks = gather(cleaned, model)["complaint"]
+    names = find_names(remarks.texts, commonest_language(cleaned))
+    kept = [each for each in _earlier(model) if each.subtopic.kind == "complaint"]
+    loudness = loudness_of(stored_patterns(model.arrays, model.subtopics).hushed)
+    titles = find_titles(remarks, "complaint", names)
+    found = _of_kind("complaint", remarks, titles, kept, loudness, model)
+    return any(each.reviews >= fewest for each in found[len(kept) :])
 
 
 def _earlier(previous: Model | None) -> list[_Found]:
