@@ -24,7 +24,8 @@ def test_the_recorded_version_gives_the_recorded_results():
 def test_models_name_the_weights_that_ship_and_those_fit_the_package():
     weights = b"".join(path.read_bytes() for path in sorted(WEIGHTS.iterdir()))
     assert READER.split("-")[0] == sha256(weights).hexdigest()[:16]
-    assert len(weights) < 59_000_000
+    classifiers = (WEIGHTS.parents[1] / "training").rglob("*.safetensors")
+    assert len(weights) + sum(path.stat().st_size for path in classifiers) < 60_000_000
 
 
 @pytest.mark.parametrize("other", [{"reader": "another"}, {"cleaning": "another"}])

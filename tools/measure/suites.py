@@ -50,7 +50,7 @@ class Suite:
         """Each scored review's stars by topic. Only the benchmark of corrections may read them."""
         lines = gzip.decompress((self.folder / "gold.jsonl.gz").read_bytes()).splitlines()
         return {
-            str(row["review_id"]): {t: _STARS_OF_POLARITY[p] for t, p in row["opinions"].items()}
+            str(row["review_id"]): {t: _STARS_OF_POLARITY[p] for t, p in row["polarity"].items()}
             for row in map(orjson.loads, lines)
         }
 
