@@ -33,7 +33,9 @@ class Gist(nn.Module):
     def __init__(self, words: Words, common: list[int]) -> None:
         super().__init__()
         every = np.arange(len(words.pieces))
-        self.features = functional.normalize(torch.from_numpy(words.pieces.levels(every))) * BASE_WIDTH**0.5
+        self.features = (
+            functional.normalize(torch.from_numpy(words.pieces.levels(every))) * BASE_WIDTH**0.5
+        )
         self.hidden = nn.Linear(BASE_WIDTH, HIDDEN, bias=False)
         self.out = nn.Linear(BASE_WIDTH + HIDDEN, WIDTH, bias=False)
         self.own = nn.Parameter(torch.zeros(len(common) + 1, WIDTH))
@@ -61,7 +63,9 @@ def main(work: Path, steps: int) -> None:
     pieces = words.pieces.bare
     targets = _narrowed(saved["vectors"].float(), len(saved["english"]))
     lessons = {
-        kind: list(zip(pieces([t for t, _ in saved[kind]]), (n for _, n in saved[kind]), strict=True))
+        kind: list(
+            zip(pieces([t for t, _ in saved[kind]]), (n for _, n in saved[kind]), strict=True)
+        )
         for kind in MIX
     }
     uses = Counter(p for kind in ("english", "others") for ids, _ in lessons[kind] for p in ids)
@@ -77,7 +81,9 @@ def main(work: Path, steps: int) -> None:
         optimizer, [RATE, OWN_ROWS_RATE], steps, pct_start=0.05, anneal_strategy="linear"
     )
     for step in range(1, steps + 1):
-        drawn = [each for kind, count in MIX.items() for each in rng.choices(lessons[kind], k=count)]
+        drawn = [
+            each for kind, count in MIX.items() for each in rng.choices(lessons[kind], k=count)
+        ]
         groups = [g for domain in rng.sample(taught, TICKET_DOMAINS) for g in domain.groups]
         texts = [ids for ids, _ in drawn] + pieces([t for g in groups for t in rng.sample(g, 2)])
         # Anger and pleas must not move a sentence away from what it is about.

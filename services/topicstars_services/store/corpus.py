@@ -44,7 +44,12 @@ class Corpus:
             "changed_at": {"$gt": since},
             "passages": {"$elemMatch": {"sentiment": {"$lt": -0.25}, "subtopics": []}},
             # Re-rating changes old reviews too.
-            "$expr": {"$gt": [{"$convert": {"input": arrival, "to": "long", "onError": 0}}, since.timestamp() * 1000]},
+            "$expr": {
+                "$gt": [
+                    {"$convert": {"input": arrival, "to": "long", "onError": 0}},
+                    since.timestamp() * 1000,
+                ]
+            },
         }
         documents = self._reviews.find(query, sort=[("changed_at", -1)], limit=_MOST_UNEXPLAINED)
         return [read_review(document, self._database.project) async for document in documents]

@@ -153,7 +153,11 @@ class Training:
         return Result(outcome, candidate.version, detail)
 
     async def _train(
-        self, plan: Plan, reviews: Sequence[Review], corrections: Sequence[Correction], pile: Sequence[Review]
+        self,
+        plan: Plan,
+        reviews: Sequence[Review],
+        corrections: Sequence[Correction],
+        pile: Sequence[Review],
     ) -> Result:
         previous = await self._registry.load(plan.active["version"]) if plan.active else None
         candidate = await asyncio.to_thread(

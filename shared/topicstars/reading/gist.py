@@ -50,7 +50,9 @@ class Gists:
         starts = (np.cumsum(lengths) - lengths)[owners] + offsets
         return self._sums(ids, starts, sizes, loudness), owners
 
-    def _sums(self, ids: Ids, starts: Ids, sizes: Ids, loudness: NDArray[np.uint8] | None) -> Floats:
+    def _sums(
+        self, ids: Ids, starts: Ids, sizes: Ids, loudness: NDArray[np.uint8] | None
+    ) -> Floats:
         used, columns = np.unique(ids, return_inverse=True)
         unseen = used[~self._known[used]]
         for first in range(0, len(unseen), _PIECES_A_CALL):

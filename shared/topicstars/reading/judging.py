@@ -73,7 +73,9 @@ def doubts(
     whole = _OVERALL_DOUBT * np.where(english, _spread(bad), _spread(bad) + 1.5 * middling)
     costs = (np.array(list(map(len, sentences))) + _FIXED_COST) / _USUAL_COST
     asks = _REQUEST_DOUBT * _spread(np.sqrt(chances.request)) * (chances.request > _FAINT_REQUEST)
-    doubt: Floats = (np.maximum(by_topic, asks) + whole) * np.where(english, costs**-0.75, _OTHER_LANGUAGE_DOUBT)
+    doubt: Floats = (np.maximum(by_topic, asks) + whole) * np.where(
+        english, costs**-0.75, _OTHER_LANGUAGE_DOUBT
+    )
     return doubt
 
 

@@ -11,8 +11,8 @@ from topicstars.events import Cleaned, Passage, ReadPassage, Stamped, TopicOpini
 from topicstars.method import Effort, Verdict
 from topicstars.reading.adjusting import adjusted
 from topicstars.reading.footers import without_footer
-from topicstars.reading.learned import Adjustment, Network
 from topicstars.reading.judging import doubts, sentiments, sides
+from topicstars.reading.learned import Adjustment, Network
 from topicstars.reading.matching import Matcher
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.rating import rate_passages

@@ -15,7 +15,7 @@ from topicstars.seeds import unwanted_seeds, wanted_seeds
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "5dd2ab046d2962c5-1"
+READER: Final = "a72fb3072e39237c-1"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 _FORMAT_1_WORDS: Final = 8

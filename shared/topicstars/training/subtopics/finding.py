@@ -41,7 +41,10 @@ def with_subtopics(model: Model, cleaned: Sequence[Cleaned], previous: Model | N
     """Reviews that come early in `cleaned` are sure to be read."""
     gathered = gather(cleaned, model)
     texts = [text for remarks in gathered.values() for text in remarks.texts]
-    hushed, names = find_hushed(gathered["complaint"].texts), find_names(texts, commonest_language(cleaned))
+    hushed, names = (
+        find_hushed(gathered["complaint"].texts),
+        find_names(texts, commonest_language(cleaned)),
+    )
     earlier = _earlier(previous)
     found = []
     for kind, remarks in gathered.items():
@@ -124,4 +127,6 @@ def _topic_of(judged: list[NDArray[np.bool_]], model: Model, earlier: str | None
 def _named_once(found: list[_Found]) -> list[_Found]:
     """A complaint and a request may have found one phrase. The first keeps it."""
     first = {each.subtopic.name.casefold(): each for each in reversed(found)}
-    return [each for each in found if first[each.subtopic.name.casefold()] is each or not each.reviews]
+    return [
+        each for each in found if first[each.subtopic.name.casefold()] is each or not each.reviews
+    ]

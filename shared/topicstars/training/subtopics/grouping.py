@@ -62,7 +62,9 @@ class Grouping:
                 self._place(phrase, phrases[phrase])
 
     def _place(self, phrase: int, vector: Floats) -> None:
-        pattern = unit(vector + unit(self._stretches[self._stretches @ vector >= NEAR].mean(axis=0)))
+        pattern = unit(
+            vector + unit(self._stretches[self._stretches @ vector >= NEAR].mean(axis=0))
+        )
         passages = self._near(pattern)
         likeness = [max(float(pattern @ p) for p in group.patterns[:2]) for group in self.groups]
         for n in np.argsort(likeness)[::-1][:3]:

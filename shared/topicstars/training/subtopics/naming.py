@@ -47,7 +47,9 @@ def find_titles(remarks: Remarks, kind: Kind, names: Set[str]) -> Titles:
     spellings = _spellings(remarks.texts)
     texts = [joined([spellings.get(word, word) for word in words[row]]) for row in best]
     # What many write word for word is the likelier to be well put.
-    return Titles([t[0].upper() + t[1:] for t in texts], merits[best] * phrases.reviews[best] ** 0.1)
+    return Titles(
+        [t[0].upper() + t[1:] for t in texts], merits[best] * phrases.reviews[best] ** 0.1
+    )
 
 
 def _may_be_kept(words: Words, names: Set[str]) -> bool:

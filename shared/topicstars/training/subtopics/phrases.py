@@ -60,7 +60,10 @@ def find_phrases(sentences: Iterable[tuple[int, str]]) -> Phrases:
     edges = [
         [
             (at_edge[part] + _PRIOR_CASES * usual) / (uses[part] + _PRIOR_CASES)
-            for at_edge, parts in ((starts, (run, run[:2], run[:1])), (ends, (run, run[-2:], run[-1:])))
+            for at_edge, parts in (
+                (starts, (run, run[:2], run[:1])),
+                (ends, (run, run[-2:], run[-1:])),
+            )
             for part in parts
         ]
         for run in runs
