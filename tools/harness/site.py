@@ -1,6 +1,5 @@
 """The web service as a real process, with a client and a way to store results."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,10 +10,10 @@ import httpx
 
 from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment, Worker
-from topicstars.events import Cleaned, Rated
+from topicstars.events import DEFAULT_PROJECT, Cleaned, Rated
 from topicstars.model import Model
 from topicstars_services.local.servers import free_port
-from topicstars_services.store.connection import connect
+from topicstars_services.store.connection import Database
 from topicstars_services.store.reviews import ReviewStore
 
 
@@ -28,8 +27,8 @@ class Site:
     def get(self, path: str, **query: Any) -> Any:
         return self.http.get(path, params=query).raise_for_status().json()
 
-    def store(self, events: Iterable[Cleaned | Rated]) -> None:
-        store(self.deployment, events)
+    def store(self, events: Iterable[Cleaned | Rated], project: str = DEFAULT_PROJECT) -> None:
+        store(self.deployment, events, project)
 
     def activate(self, model: Model) -> None:
         beside_the_browser(self.deployment.activate, model)
@@ -58,16 +57,17 @@ def running_site(
         yield Site(deployment, worker, url, http)
 
 
-def store(deployment: Deployment, events: Iterable[Cleaned | Rated]) -> None:
+def store(
+    deployment: Deployment, events: Iterable[Cleaned | Rated], project: str = DEFAULT_PROJECT
+) -> None:
     """Writes as the archiver does."""
 
-    async def save() -> None:
-        async with connect(deployment.mongo) as database:
-            reviews = ReviewStore(database)
-            await reviews.create_indexes()
-            await reviews.save(events)
+    async def save(database: Database) -> None:
+        reviews = ReviewStore(database)
+        await reviews.create_indexes()
+        await reviews.save(events)
 
-    beside_the_browser(asyncio.run, save())
+    deployment.within(project, save)
 
 
 def beside_the_browser(function: Callable[..., object], *arguments: object) -> None:

@@ -18,7 +18,7 @@ from topicstars.errors import Unavailable
 from topicstars.events import Rated
 from topicstars_services.following.catalogues import read_catalogue
 from topicstars_services.following.copying import IS_LOADED, POLLED_AT, Change, Copier
-from topicstars_services.following.files import claim_file
+from topicstars_services.following.files import claim_file, folder_of
 from topicstars_services.monitoring import metrics
 from topicstars_services.monitoring.health import Health
 from topicstars_services.store.connection import Database, server_time
@@ -53,13 +53,13 @@ class Follower:
         self._database = database
         self._reviews = database[REVIEWS]
         self._registry = Registry(database)
-        self._folder = cache / "analytics" / service
+        self._folder = folder_of(cache, service)
         self._service = service
         self._new_store = partial(Store, searchable=searchable)
         self._corpus: Corpus | None = None
         self._polled_at: datetime | None = None
         self._source: str | None = None
-        self._is_loaded = self._is_down = self._is_unwanted = self._may_be_stale = False
+        self._is_loaded = self._is_down = self._may_be_stale = False
         self._is_rebuilt = self._is_large = False
         self._changing = asyncio.Lock()
         self._is_wanted = asyncio.Event()
@@ -93,13 +93,8 @@ class Follower:
                 await self._take_a_turn(path, health)
         finally:
             if self._corpus:
-                store = self._corpus.store
-                store.delete() if self._is_unwanted else store.close()
+                self._corpus.store.close()
             lock.release()
-
-    def discard(self) -> None:
-        """Have the file deleted when `follow` ends, as for a project that is deleted."""
-        self._is_unwanted = True
 
     async def read_catalogue(self) -> None:
         """Adopt the active model's topics now, and not at the next poll."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, Final
@@ -120,11 +120,14 @@ class Projects:
 
 
 async def for_each_project(
-    database: Database, work: Callable[[Database], Coroutine[Any, Any, None]]
+    database: Database,
+    work: Callable[[Database], Coroutine[Any, Any, None]],
+    tidy: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
     """Run `work` for each project side by side, until this is cancelled or one of them raises.
 
     It starts for a project that is made later, and is cancelled for one that is deleted.
+    `tidy` is called after every look at the list.
     """
     projects, running = Projects(database), {}
     live = [database.of(DEFAULT_PROJECT, 0)]
@@ -150,6 +153,8 @@ async def for_each_project(
                     if latest != live:
                         live = latest
                         continue
+                    if tidy:
+                        await tidy()
                 await asyncio.sleep(_POLL_SECONDS)
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None

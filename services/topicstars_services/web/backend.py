@@ -78,7 +78,9 @@ class Backend:
         await _in_time(publish_reviews(producer, self._kafka.topics, reviews))
 
     async def try_review(self, text: str) -> Rated:
-        review = parse_review({"review_id": "trial", "text": text}, Arrival())
+        review = parse_review(
+            {"project": self.database.project, "review_id": "trial", "text": text}, Arrival()
+        )
         model = await self.queue.active_model.get()
         async with self._rating:
             return (await asyncio.to_thread(run_all, [review], model))[0]

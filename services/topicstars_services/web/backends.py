@@ -2,12 +2,14 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import Final
 
 from topicstars.errors import NotFound, Unavailable
 from topicstars.events import DEFAULT_PROJECT
 from topicstars.project import InvalidProject
+from topicstars_services.following.files import folder_of, remove_deleted
 from topicstars_services.monitoring.health import Health
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
@@ -56,4 +58,5 @@ class Backends:
                 is_default = database.project == DEFAULT_PROJECT
                 await backend.follow(health if is_default else Health())
 
-        await for_each_project(self._database, serve)
+        tidy = partial(remove_deleted, self._database, folder_of(self._cache, "web"))
+        await for_each_project(self._database, serve, tidy)

@@ -24,6 +24,11 @@ class Visit:
     def in_address(self) -> str | None:
         return None if self.project == DEFAULT_PROJECT else self.project
 
+    @property
+    def option(self) -> str:
+        """What follows a command that a page suggests."""
+        return f" --project {self.project}" if self.in_address else ""
+
 
 # Set for each request by the guard. A report has no request.
 VISIT: ContextVar[Visit] = ContextVar("visit", default=Visit())  # noqa: B039

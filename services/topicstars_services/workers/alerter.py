@@ -9,10 +9,12 @@ from typing import Final
 import structlog
 from pymongo.errors import ConnectionFailure
 
+from topicstars.events import DEFAULT_PROJECT
 from topicstars_services.alerting.delivery import send_to_kafka, send_to_webhook
 from topicstars_services.alerting.settings import AlerterSettings
 from topicstars_services.alerting.watching import Watch
 from topicstars_services.environment import Environment
+from topicstars_services.following.files import folder_of, remove_deleted
 from topicstars_services.following.follower import Follower
 from topicstars_services.kafka.clients import KafkaUnavailable
 from topicstars_services.monitoring.health import Health, start_monitoring
@@ -34,7 +36,9 @@ def run(environment: Environment) -> None:
 
     async def work() -> bool:
         async with connect(environment.mongo) as database:
-            await for_each_project(database, partial(_serve, environment, settings, health))
+            folder = folder_of(environment.stage.model_cache, "alerter")
+            serve = partial(_serve, environment, settings, health)
+            await for_each_project(database, serve, partial(remove_deleted, database, folder))
         return True
 
     sys.exit(asyncio.run(exit_status(work())))
@@ -53,7 +57,8 @@ async def _serve(
     if settings.webhook_url:
         duties["webhook"] = partial(send_to_webhook, database, settings)
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(follower.follow(health))
+        is_default = database.project == DEFAULT_PROJECT
+        tasks.create_task(follower.follow(health if is_default else Health()))
         for name, duty in duties.items():
             lease = Lease(database, environment.stage.session_seconds, f"alerter_{name}")
             tasks.create_task(_repeat(duty, lease))
