@@ -12,11 +12,11 @@ import click
 import psutil
 
 from tools.harness.clients import Subscriber, publish
+from tools.harness.lab import open_lab
 from tools.harness.site import running_site
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, Deployment
 from tools.measure.data import Records, data_argument, read_albany
-from tools.stream.lab import open_lab
 from topicstars.options import Seeds
 
 PATIENCE_SECONDS = 900

@@ -67,7 +67,10 @@ class TrainerSettings(Settings, _TrainingVariables):
         description="While at most this many reviews are stored, a new version re-rates them all.",
     )
     rerate_batch: int = Field(
-        500, ge=1, le=50_000, description="The most stored reviews ever ahead of a live one."
+        500,
+        ge=1,
+        le=50_000,
+        description="The most stored reviews ahead of a live one; twice that with projects.",
     )
     trainer_poll_seconds: float = Field(2, gt=0, description="How often a trainer looks for work.")
     trainer_lease_seconds: float = Field(
