@@ -147,5 +147,5 @@ class StageSettings(Settings):
     )
     model_cache: Path = Field(
         default_factory=lambda: user_cache_path("topicstars") / "models",
-        description="Where workers keep model files. By default, in the user's cache folder.",
+        description="Where workers keep models and figures; by default, the user's cache folder.",
     )

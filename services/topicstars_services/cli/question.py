@@ -52,8 +52,8 @@ def _option_for(parameter: str) -> str:
 
 def check_fields(question: "Question", known: Collection[str]) -> None:
     """Refuse, before the work is done, a metadata field that the file cannot have."""
-    compared = [question.by.partition(".")[2]] if "." in (question.by or "") else []
-    for field in [*question.metadata, *compared]:
+    compared = (question.by or "").partition(".")[2]
+    for field in filter(None, [*question.metadata, compared]):
         if not any(field == name or field.startswith(f"{name}.") for name in known):
             has = f"It has {', '.join(known)}" if known else "--keep passes a column on"
             raise click.ClickException(f"the file has no metadata field {field!r}. {has}")

@@ -58,7 +58,8 @@ class Summary:
             console.print(note, soft_wrap=True)
 
     def _topic_table(self) -> Table:
-        figures = _figures("Mentions", "Mean stars", "Complaints", "Impact")
+        impact = ["Impact"] if any(each.impact for each in self.figures.topics) else []
+        figures = _figures("Mentions", "Mean stars", "Complaints", *impact)
         table = Table("Topic", "Top words", *figures, box=box.SIMPLE_HEAD, show_edge=False)
         topics = {topic.id: topic for topic in self.model.topics}
         for standing in self.figures.topics:
@@ -68,9 +69,9 @@ class Summary:
                 Text(_label(topic)),
                 Text(", ".join(topic.words[:_TOP_WORDS])),
                 f"{summary.complaints.mentions:,}",
-                f"{summary.stars.value:.2f}" if summary.stars else "",
+                f"{summary.mean:.2f}" if summary.mean else "",
                 f"{share.value:.1%}" if share else "",
-                _cost(standing.impact),
+                *(_cost(standing.impact) for _ in impact),
             )
         return table
 

@@ -87,7 +87,7 @@ class Follower:
 
     async def follow(self, health: Health) -> None:
         """Runs until it is cancelled."""
-        path, lock = claim_file(self._folder, self._reviews.full_name)
+        path, lock = claim_file(self._folder, self._reviews.delegate.full_name)
         try:
             while True:
                 await self._take_a_turn(path, health)

@@ -38,8 +38,6 @@ def _start(spill_folder: Path) -> duckdb.DuckDBPyConnection:
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
-            # Lets the sums by period, subject and stars use an array in place of a hash table.
-            "perfect_ht_threshold": 18,
             "memory_limit": _MEMORY,
             "allocator_flush_threshold": "16MB",
             "allocator_bulk_deallocation_flush_threshold": "16MB",

@@ -43,8 +43,8 @@ def cost_of(impact: Impact | None) -> float:
 
 def basis_of(selection: Selection) -> Basis:
     """Reviewers' own stars if enough give any, or else the overall rating read from their text."""
-    overall = selection.totals[None]
-    has_own = overall.starred >= min(_ENOUGH_STARRED, max(overall.reviews / 2, 1))
+    reviews = selection.totals[None].reviews
+    has_own = selection.starred >= min(_ENOUGH_STARRED, max(reviews / 2, 1))
     return "reviewer_stars" if has_own else "overall"
 
 
@@ -76,7 +76,10 @@ def _sample(
     view, overall = selection.view, selection.totals[None]
     stars, lot = "nullif(score, 0)", selection.lot
     if basis_of(selection) == "reviewer_stars":
-        stars, lot = "own", max(lot - int(math.log2(overall.reviews / overall.starred)), 0)
+        stars, lot = (
+            "own",
+            max(lot - int(math.log2(max(overall.reviews / selection.starred, 1))), 0),
+        )
     drawn = f"lot >= {lot} AND {selection.where}"
     reviews = view.sql.cursor.execute(
         f"SELECT review, {stars} / {PARTS} AS stars FROM reviews"
@@ -114,7 +117,7 @@ def _costs(
     reach = float(stdtrit(freedom, 0.975))
     return {
         subjects[column].id: _impact(-effect, variance, counts[column] / total, total, reach)
-        for column, effect, variance in zip(used, effects, variances, strict=False)
+        for column, effect, variance in zip(used.tolist(), effects, variances, strict=False)
         if column < len(subjects)
     }
 

@@ -23,8 +23,6 @@ class Tally:
 
     by_stars: list[int] = field(default_factory=lambda: [0] * 6)
     score: float = 0
-    starred: int = 0
-    own_stars: float = 0
 
     @property
     def reviews(self) -> int:
@@ -52,6 +50,8 @@ class DayCount(NamedTuple):
     state: State
     yardstick: str
     reviews: int
+    starred: int
+    own_stars: float
 
 
 class Selection:
@@ -72,22 +72,32 @@ class Selection:
     def counts(self) -> list[DayCount]:
         source = self._by_day(HAS_RESULT, "day, subject, version")
         rows = self.view.recent_rows(
-            f"SELECT day, subject, version, sum(n) FROM {source} GROUP BY ALL"
+            f"SELECT day, subject, version, sum(n), sum(starred), sum(own) / {PARTS}"
+            f" FROM {source} GROUP BY ALL HAVING sum(n) > 0"
         )
         yardsticks = self._yardsticks
         return [
-            DayCount(day, State(state), yardsticks[version], n)
-            for day, state, version, n in rows
-            if n
+            DayCount(day, State(state), yardsticks[version], *sums)
+            for day, state, version, *sums in rows
         ]
+
+    @cached_property
+    def read(self) -> list[DayCount]:
+        """The counts of the reviews that figures are about."""
+        return [count for count in self.counts if count.state <= State.NO_TOPIC]
+
+    @cached_property
+    def starred(self) -> int:
+        """How many of those have the reviewer's own stars."""
+        return sum(count.starred for count in self.read)
 
     @cached_property
     def days(self) -> dict[date, int]:
         """How many reviews were read, on each believable day that has any."""
         days: defaultdict[date, int] = defaultdict(int)
-        for day, state, _, reviews in self.counts:
-            if day and state <= State.NO_TOPIC:
-                days[day] += reviews
+        for count in self.read:
+            if count.day:
+                days[count.day] += count.reviews
         return Span.believable(days)
 
     @cached_property
@@ -104,8 +114,8 @@ class Selection:
         cells = self.view.sql.hold("cells", self._cells)
         by_stars = ", ".join(f"coalesce(sum(n) FILTER (stars = {n}), 0)::BIGINT" for n in range(6))
         rows = self.view.sql.rows(
-            f"SELECT {key}, nullif(theme, ''), [{by_stars}], sum({self.score}) / {PARTS},"
-            f" sum(starred), sum(own) / {PARTS} FROM {cells} GROUP BY 1, 2 HAVING sum(n) > 0"
+            f"SELECT {key}, nullif(theme, ''), [{by_stars}], sum({self.score}) / {PARTS}"
+            f" FROM {cells} GROUP BY 1, 2 HAVING sum(n) > 0"
         )
         found: defaultdict[Any, Tallies] = defaultdict(lambda: defaultdict(Tally))
         for group, theme, *sums in rows:
@@ -134,10 +144,10 @@ class Selection:
         period = _position(self.calendar) if self.calendar else "-1"
         source = self._by_day("true", f"{period} AS period, subject, version, stars")
         period = "period" if self._on_segments else period
-        measures = "sum(n) AS n, sum(score) AS score, sum(starred) AS starred, sum(own) AS own"
+        measures = "sum(n) AS n, sum(score) AS score"
         query = (
             "SELECT period, theme, yardstick, stars, n::BIGINT AS n, score::BIGINT AS score,"
-            " (n * stars)::BIGINT AS whole, starred::BIGINT AS starred, own::BIGINT AS own FROM"
+            " (n * stars)::BIGINT AS whole FROM"
             f" (SELECT {period} AS period, subject, version, stars, {measures}"
             f" FROM {source} GROUP BY ALL) JOIN {self.view.themes} USING (subject)"
             " JOIN (SELECT unnest(?) AS version, unnest(?) AS yardstick) USING (version)"

@@ -13,12 +13,16 @@ from topicstars.analytics.schema import GROUPS, HAS_RESULT, Group, State
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """`distribution` counts the mentions with 1 to 5 stars. `stars` is of the unrounded scores."""
+    """`distribution` counts the mentions with 1 to 5 stars.
+
+    `mean` is of the unrounded scores, and `stars` gives its interval if there are enough.
+    """
 
     subject: Subject
     stars: Estimate | None
     complaints: Complaints
     distribution: list[int]
+    mean: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +44,8 @@ class Coverage:
 def summarise(subject: Subject, tallies: Tallies) -> Summary:
     tally = tallies[subject.id]
     stars = mean_stars(tally.score, tally.mentions)
-    return Summary(subject, stars, complaints_of(subject, tallies), tally.by_stars[1:])
+    mean = tally.score / tally.mentions if tally.mentions else None
+    return Summary(subject, stars, complaints_of(subject, tallies), tally.by_stars[1:], mean)
 
 
 def complaints_of(subject: Subject, tallies: Tallies) -> Complaints:
@@ -51,18 +56,15 @@ def complaints_of(subject: Subject, tallies: Tallies) -> Complaints:
 
 
 def reviewers_stars(selection: Selection) -> Estimate | None:
-    overall = selection.totals[None]
-    return mean_stars(overall.own_stars, overall.starred)
+    return mean_stars(sum(count.own_stars for count in selection.read), selection.starred)
 
 
 def coverage(selection: Selection) -> Coverage:
     view = selection.view
     active = view.catalogue.yardstick(view.catalogue.version or "")
     states: Counter[State] = Counter()
-    outdated = 0
-    for _, state, yardstick, reviews in selection.counts:
-        states[state] += reviews
-        outdated += reviews * (state <= State.NO_TOPIC and yardstick != active)
+    for count in selection.counts:
+        states[count.state] += count.reviews
     source = selection.by_item(f"{HAS_RESULT} AND item > 0")
     [(items,)] = view.recent_rows(
         f"SELECT count(*) FROM (SELECT item FROM {source} GROUP BY item HAVING sum(n) > 0)"
@@ -70,7 +72,7 @@ def coverage(selection: Selection) -> Coverage:
     return Coverage(
         reviews=states.total(),
         groups={group: states[state] for group, state in GROUPS.items()},
-        outdated=outdated,
+        outdated=sum(count.reviews for count in selection.read if count.yardstick != active),
         waiting=count_in(view, State.WAITING),
         items=items,
         dates=Span.of(selection.days),
