@@ -42,6 +42,17 @@ def test_impact_is_what_a_complaint_costs_and_not_what_it_comes_with(planted, sa
     assert location.impact is None
 
 
+def test_vague_complaints_do_not_make_a_named_one_look_cheap():
+    content = [rated(host=5) | {"stars": 5} for _ in range(40)]
+    vague = [rated() | {"status": "rated", "overall": 1.0, "stars": 1} for _ in range(40)]
+    named = [saying(rated(cleanliness=1), "mould") | {"stars": 2} for _ in range(20)]
+
+    overview = overview_of(content + vague + named)
+
+    for each in (overview.subtopics.complaints[0], by_impact(overview.topics)[0]):
+        assert each.impact.per_review.value == pytest.approx(3)
+
+
 def test_without_reviewers_stars_impact_is_on_the_overall_rating():
     overview = overview_of(month("2025-01", 20, 100))
 

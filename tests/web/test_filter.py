@@ -80,7 +80,8 @@ def test_the_overview_leads_with_what_to_fix_and_keeps_its_filter_from_page_to_p
     expect(page.locator(".lead")).to_contain_text("66 reviews of 2 items")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.locator("#complaints").get_by_role("link", name="Mould in the shower", exact=True).click()
-    expect(page.get_by_role("heading", level=2)).to_have_text("25 reviews")
+    expect(page.get_by_role("heading", level=2)).to_have_text("25 reviews: Mould in the shower")
+    expect(page.locator(".tag.complaint").first).to_have_text("Mould in the shower")
     page.get_by_role("navigation", name="Main").get_by_role("link", name="Items").click()
     page.get_by_role("link", name="attic").click()
     expect(page.locator(".lead")).to_contain_text("31 reviews")

@@ -29,6 +29,7 @@ class Stretch(NamedTuple):
     pieces: list[Piece]
     tags: tuple[Tag, ...] = ()
     sentiment: float | None = None
+    subtopics: tuple[Subject, ...] = ()
 
     @property
     def text(self) -> str:
@@ -50,8 +51,9 @@ def stretches(review: Rated, catalogue: Catalogue, search: str = "") -> Iterator
         tags = tuple(
             Tag(catalogue.subjects[t], sentiment_on(passage, t)) for t in passage["topics"]
         )
+        subtopics = tuple(map(catalogue.subtopic, passage["subtopics"]))
         yield Stretch(pieces(position, start))
-        yield Stretch(pieces(start, end), tags, passage["sentiment"])
+        yield Stretch(pieces(start, end), tags, passage["sentiment"], subtopics)
         position = end
     yield Stretch(pieces(position, len(text)))
 

@@ -116,7 +116,7 @@ def _rate(per_100: float) -> str:
 
 
 def _signed(value: float, digits: int = 1) -> str:
-    return f"{value:+z.{digits}f}".replace("-", "−")
+    return f"{value:{'+' if round(value, digits) else ''}z.{digits}f}".replace("-", "−")
 
 
 def _day(moment: date | str) -> str:

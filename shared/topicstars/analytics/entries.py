@@ -1,7 +1,7 @@
 """What the store keeps of a review: its numbers, with no text."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from hashlib import blake2b
 from typing import Any, Final, NamedTuple
@@ -11,13 +11,16 @@ from topicstars.analytics.catalogue import (
     COMPLAINT_STARS,
     PRAISE_STARS,
     Catalogue,
-    sentiment_on,
     whole_stars,
 )
 from topicstars.analytics.schema import PARTS, State
 from topicstars.events import Rated, RatedPassage
 from topicstars.ordering import arrival_time, revision_of
 
+# A subject's id, with -1 for a complaint, 1 for praise, and 0 for whatever a subtopic says.
+Claim = tuple[str | None, int]
+
+_SIGNS: Final = [(stars >= PRAISE_STARS) - (0 < stars <= COMPLAINT_STARS) for stars in range(6)]
 _STATES: Final = {
     "skipped": State.SKIPPED,
     "unsupported_language": State.FOREIGN,
@@ -63,15 +66,16 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(encoded, digest_size=8).digest(), signed=True)
 
 
-def entry_of(event: Rated, catalogue: Catalogue, stamp: int | None = None) -> Entry:
-    mentions = _mentions(event, catalogue)
+def entry_of(event: Rated, catalogue: Catalogue, stamp: int = 1) -> Entry:
+    claims = sure_claims(event["passages"])
+    mentions = _mentions(event, claims, catalogue)
     has_topic = any(each.stars and each.subject in catalogue.reported_as for each in mentions)
     created_at, stars = event["created_at"], whole_stars(event["overall"])
     moment = datetime.fromisoformat(created_at) if created_at else None
     moment = moment.astimezone(UTC) if moment and moment.utcoffset() else moment
     return Entry(
         event["review_id"],
-        digest(event["sequence"]) if stamp is None else stamp,
+        stamp,
         _STATES.get(event["status"], State.WITH_TOPIC if has_topic else State.NO_TOPIC),
         digest(revision_of(event["sequence"])),
         moment.date() if moment else None,
@@ -83,7 +87,7 @@ def entry_of(event: Rated, catalogue: Catalogue, stamp: int | None = None) -> En
         _own_stars(event),
         stars,
         round(PARTS * (event["overall"] or 0)),
-        bool(quotable_passages(event, None, stars)),
+        (None, _SIGNS[stars]) in claims,
         mentions,
         [(digest(field), digest(value)) for field, value in set(fields_of(event["metadata"]))],
         event["text"],
@@ -101,40 +105,46 @@ def fields_of(metadata: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[s
                 yield prefix + name, spelt
 
 
-def quotable_passages(event: Rated, topic: str | None, stars: int) -> list[RatedPassage]:
-    """The sure passages that bear out a complaint or praise of a topic, or of the whole."""
-    sign = 1 if stars >= PRAISE_STARS else -1 if 0 < stars <= COMPLAINT_STARS else 0
-    return [p for p in event["passages"] if p["sure"] and sign * sentiment_on(p, topic) > 0]
+def sure_claims(passages: Iterable[RatedPassage]) -> set[Claim]:
+    """What these passages could be quoted for."""
+    claims: set[Claim] = set()
+    for passage in passages:
+        if passage["sure"]:
+            if passage["sentiment"]:
+                claims.add((None, 1 if passage["sentiment"] > 0 else -1))
+            for opinion in passage["opinions"]:
+                if opinion["sentiment"]:
+                    claims.add((opinion["topic"], 1 if opinion["sentiment"] > 0 else -1))
+            for subtopic in passage["subtopics"]:
+                claims.add((subtopic, 0))
+    return claims
 
 
-def passages_saying(event: Rated, subtopic: str) -> list[RatedPassage]:
-    return [p for p in event["passages"] if p["sure"] and subtopic in p["subtopics"]]
-
-
-def _mentions(event: Rated, catalogue: Catalogue) -> list[Mention]:
+def _mentions(event: Rated, claims: set[Claim], catalogue: Catalogue) -> list[Mention]:
     """Mentions keep their own subjects, so that most outlast a merge and its undoing."""
-    found = _as_stated(event, pooled=False)
+    found = _as_stated(event, claims, pooled=False)
     themes = [catalogue.reported_as.get(each.subject, each.subject) for each in found]
     if len(set(themes)) == len(themes):
         return found
     counts = Counter(themes)
-    pooled = _as_stated(catalogue.present(event), pooled=True)
+    shown = catalogue.present(event)
+    pooled = _as_stated(shown, sure_claims(shown["passages"]), pooled=True)
     alone = [each for each, theme in zip(found, themes, strict=True) if counts[theme] == 1]
     return alone + [each for each in pooled if counts[each.subject] > 1]
 
 
-def _as_stated(event: Rated, *, pooled: bool) -> list[Mention]:
+def _as_stated(event: Rated, claims: set[Claim], *, pooled: bool) -> list[Mention]:
     return [
         Mention(
             rating["topic"],
             rating["stars"],
             round(PARTS * rating["score"]),
-            bool(quotable_passages(event, rating["topic"], rating["stars"])),
+            (rating["topic"], _SIGNS[rating["stars"]]) in claims,
             pooled,
         )
         for rating in event["ratings"]
     ] + [
-        Mention(subtopic["id"], 0, 0, bool(passages_saying(event, subtopic["id"])), pooled)
+        Mention(subtopic["id"], 0, 0, (subtopic["id"], 0) in claims, pooled)
         for subtopic in event["subtopics"]
     ]
 

@@ -63,7 +63,8 @@ class Memory:
         if not kept or not serves(
             Age(now - kept.made_at, abs(writes - kept.writes) / size, kept.cost_seconds)
         ):
-            kept = _Kept(work(), writes, now, monotonic() - now)
+            answer, made_at = work(), monotonic()
+            kept = _Kept(answer, writes, made_at, made_at - now)
         with self._lock:
             self._kept.pop(key, None)
             self._kept[key] = kept

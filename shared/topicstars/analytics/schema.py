@@ -7,6 +7,8 @@ which would have to fit in memory: narrow columns are scanned, and two rollups s
 from enum import IntEnum
 from typing import Final, Literal
 
+from topicstars.analytics.catalogue import COMPLAINT_STARS
+
 # A file with another number is rebuilt. Raise it when the tables or their meaning change.
 SCHEMA_VERSION: Final = 3
 
@@ -36,6 +38,8 @@ FIRST_CODE: Final = 8
 # The reviews that the model has read, which figures are about, and those that have any result.
 IS_READ: Final = f"subject <= {State.NO_TOPIC}"
 HAS_RESULT: Final = f"subject <= {State.SKIPPED}"
+# Every mention of a subtopic counts as one, whatever its kind.
+IS_A_COMPLAINT: Final = f"stars <= {COMPLAINT_STARS} AND (stars > 0 OR subject >= {FIRST_CODE})"
 # Scores and reviewers' stars are kept in these parts of a star.
 PARTS: Final = 1000
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Final, Literal, get_args
 
-from topicstars.analytics.catalogue import COMPLAINT_STARS, OVERALL, Subject
+from topicstars.analytics.catalogue import OVERALL, Subject
 from topicstars.analytics.figures.quotes import Quote, complaints_about, typical
 from topicstars.analytics.figures.selection import Selection, Tallies
 from topicstars.analytics.figures.sides import Side
@@ -18,7 +18,7 @@ from topicstars.analytics.figures.statistics import (
 )
 from topicstars.analytics.figures.summaries import complaints_of
 from topicstars.analytics.filters import Filter
-from topicstars.analytics.schema import FIRST_CODE
+from topicstars.analytics.schema import IS_A_COMPLAINT
 from topicstars.analytics.snapshot import among
 
 Verdict = Literal["worse", "surge", "better", "no_clear_change", "too_few", "model_changed"]
@@ -93,7 +93,7 @@ def compare(
         alike = min((v for v in versions if view.catalogue.yardstick(v) == yardstick), default="")
         sides = [replace(side, filter=side.filter | {"rated_like": alike}) for side in sides]
     earlier, later = (
-        _Sums(each[yardstick], size.total(), _days(selection, side))
+        _Sums(each[yardstick], size.total(), side.days)
         for each, size, side in zip(found, sizes, sides, strict=True)
     )
     subtopics = [
@@ -113,13 +113,6 @@ def compare(
             [change for change in told if (change.verdict == "better") == is_better],
         )
     return Comparison(sides[0], sides[1], left_out, of_topics, of_subtopics)
-
-
-def _days(selection: Selection, side: Side) -> int:
-    """How many days of a period the data covers. A segment has none."""
-    if not (selection.calendar and side.start and side.end):
-        return 0
-    return selection.calendar.covered.days_within(side.start, side.end)
 
 
 def _changes(subjects: Sequence[Subject], earlier: _Sums, later: _Sums) -> list[Change]:
@@ -169,8 +162,8 @@ def _illustrate(side: Selection, changes: Sequence[Change]) -> None:
     wanted = among("subject", [code for c in changes for code in view.codes(c.subject)])
     rows = view.recent_rows(
         f"SELECT nullif(theme, ''), name, sum(n) FROM (SELECT subject, item, count(*) AS n"
-        f" FROM facts WHERE {side.where} AND item > 0 AND stars <= {COMPLAINT_STARS}"
-        f" AND (stars > 0 OR subject >= {FIRST_CODE}) GROUP BY ALL HAVING {wanted})"
+        f" FROM facts WHERE {side.where} AND item > 0 AND {IS_A_COMPLAINT}"
+        f" GROUP BY ALL HAVING {wanted})"
         f" JOIN {view.themes} USING (subject) JOIN labels ON kind = 'item' AND code = item"
         " GROUP BY theme, name"
         f" QUALIFY row_number() OVER (PARTITION BY theme ORDER BY sum(n) DESC, name) <= {_PLACES}"

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import stdtrit
 
-from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject
+from topicstars.analytics.catalogue import OVERALL, Subject
 from topicstars.analytics.figures.selection import Selection
 from topicstars.analytics.figures.statistics import Estimate
-from topicstars.analytics.schema import IS_READ, PARTS
+from topicstars.analytics.schema import FIRST_CODE, IS_A_COMPLAINT, IS_READ, PARTS
 
 Basis = Literal["reviewer_stars", "overall"]
 
@@ -38,14 +38,16 @@ class Impact:
 
 
 def cost_of(impact: Impact | None) -> float:
-    return max(impact.stars.value, 0) if impact else 0
+    """What orders complaints. A cost that may be chance counts as none."""
+    return impact.stars.value if impact and impact.stars.low > 0 else 0
 
 
 def basis_of(selection: Selection) -> Basis:
     """Reviewers' own stars if enough give any, or else the overall rating read from their text."""
     reviews = selection.totals[None].reviews
     has_own = selection.starred >= min(_ENOUGH_STARRED, max(reviews / 2, 1))
-    return "reviewer_stars" if has_own else "overall"
+    # Among reviews chosen by their stars, a complaint has little room to move them.
+    return "reviewer_stars" if has_own and not selection.filter.reviewer_stars else "overall"
 
 
 def impacts(selection: Selection) -> dict[str | None, Impact]:
@@ -57,16 +59,22 @@ def _impacts(selection: Selection) -> dict[str | None, Impact]:
     catalogue = selection.view.catalogue
     topics = list(catalogue.subjects.values())
     subtopics = [each for each in catalogue.subtopic_subjects.values() if each.kind != "praise"]
-    stars, said = _sample(selection, [*topics, *subtopics])
-    of_topics, of_subtopics = said[:, : len(topics)], said[:, len(topics) :]
+    stars, said = _sample(selection, [OVERALL, *topics, *subtopics])
+    overall, of_topics = said[:, :1], said[:, 1 : 1 + len(topics)]
+    of_subtopics = said[:, 1 + len(topics) :]
     under = [[s.kind == "complaint" and s.topic == t.id for t in topics] for s in subtopics]
     lies_under = sparse.csc_array(np.array(under, float).reshape(len(subtopics), len(topics)))
     # A topic's complaint that none of its subtopics accounts for is one more thing to hold equal.
     unnamed = of_topics - of_topics.multiply((of_subtopics @ lies_under) > 0)
     return {
-        **_costs(stars, of_topics, topics),
-        **_costs(stars, sparse.hstack([of_subtopics, unnamed], "csc"), subtopics),
+        **_costs(stars, _with_the_rest(of_topics, overall), topics),
+        **_costs(stars, _with_the_rest(sparse.hstack([of_subtopics, unnamed]), overall), subtopics),
     }
+
+
+def _with_the_rest(said: sparse.csc_array, overall: sparse.csc_array) -> sparse.csc_array:
+    """Add a column for complaints of nothing in particular, which are not the usual review."""
+    return sparse.hstack([said, overall.multiply(said.sum(axis=1)[:, None] == 0)], "csc")
 
 
 def _sample(
@@ -86,9 +94,9 @@ def _sample(
         f" WHERE {IS_READ} AND {stars} IS NOT NULL AND {drawn} ORDER BY review"
     ).fetchnumpy()
     mentions = view.sql.cursor.execute(
-        f"SELECT review, subject FROM mentions WHERE stars <= {COMPLAINT_STARS} AND {drawn}"
+        f"SELECT review, subject FROM facts WHERE {IS_A_COMPLAINT} AND {drawn}"
     ).fetchnumpy()
-    column_of = np.full(max(view.sql.subjects, default=0) + 1, -1)
+    column_of = np.full(max(view.sql.subjects, default=FIRST_CODE) + 1, -1)
     for column, subject in enumerate(subjects):
         column_of[view.codes(subject)] = column
     numbers, columns = np.asarray(reviews["review"]), column_of[np.asarray(mentions["subject"])]

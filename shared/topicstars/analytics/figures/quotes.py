@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from topicstars.analytics.catalogue import COMPLAINT_STARS, PRAISE_STARS, Subject, sentiment_on
-from topicstars.analytics.entries import passages_saying, quotable_passages
+from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject, sentiment_on
+from topicstars.analytics.entries import sure_claims
 from topicstars.analytics.figures.selection import Selection
 from topicstars.events import Rated, RatedPassage
 
@@ -101,9 +101,7 @@ def typical_of(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
 
 def _strongest(event: Rated, said: Said) -> RatedPassage | None:
     subject, sign = said
-    if subject.kind:
-        return next(iter(passages_saying(event, subject.id or "")), None)
-    passages = quotable_passages(event, subject.id, PRAISE_STARS if sign > 0 else COMPLAINT_STARS)
+    passages = [each for each in event["passages"] if (subject.id, sign) in sure_claims([each])]
     return max(passages, key=lambda p: sign * sentiment_on(p, subject.id), default=None)
 
 

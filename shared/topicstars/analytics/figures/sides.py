@@ -70,13 +70,17 @@ class Question(Contrast, Filter):
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """A period, from `start` to `end`, or a segment. `filter` lists its reviews in `/reviews`."""
+    """A period, from `start` to `end`, or a segment. `filter` lists its reviews in `/reviews`.
+
+    `days` is how many days of a period the data covers.
+    """
 
     start: date | None
     end: date | None
     label: str
     partial: bool
     filter: dict[str, Any]
+    days: int = 0
 
 
 def calendar_for(selection: Selection, contrast: Contrast) -> Calendar | None:
@@ -94,9 +98,11 @@ def choose_sides(selection: Selection, contrast: Contrast) -> tuple[Side, Side] 
     """By default the latest two periods with reviews. Raises Refusal."""
     if contrast.by and contrast.segment:
         return _segments(selection, contrast.by, contrast.segment, contrast.against)
-    if not (periods := selection.calendar and _periods(selection, selection.calendar, contrast)):
+    calendar = selection.calendar
+    if not calendar or not (periods := _periods(selection, calendar, contrast)):
         return None
-    return _dated(selection.filter, periods[0]), _dated(selection.filter, periods[1])
+    before, after = (_dated(selection.filter, period, calendar.covered) for period in periods)
+    return before, after
 
 
 def _periods(
@@ -124,7 +130,7 @@ def _period(calendar: Calendar, day: date | None, until: date | None) -> Period 
     return calendar.period_of(day) if day else None
 
 
-def _dated(wanted: Filter, period: Period) -> Side:
+def _dated(wanted: Filter, period: Period, covered: Span) -> Side:
     since, until = (
         max(period.start, wanted.since or date.min),
         min(period.end, wanted.until or date.max),
@@ -133,7 +139,8 @@ def _dated(wanted: Filter, period: Period) -> Side:
         field = "since" if wanted.since and period.end < wanted.since else "until"
         raise Refusal(f"This leaves out {period.label}, which is to be compared.", field=field)
     within = wanted.but({"since": since, "until": until})
-    return Side(period.start, period.end, period.label, period.partial, within.parameters())
+    days = covered.days_within(since, until)
+    return Side(period.start, period.end, period.label, period.partial, within.parameters(), days)
 
 
 def _segments(
