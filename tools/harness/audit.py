@@ -19,18 +19,24 @@ from topicstars.model import Model
 from topicstars.ordering import Arrival, arrival_in, correction_in, revision_of, with_correction
 
 _FLOAT_NOISE = 0.01
+_STORED = ["sequence", "text", "item_id", "ratings"]
 
 
 def audit(deployment: Deployment, workload: Workload, models: Iterable[Model]) -> dict[str, int]:
     """Counts each kind of fault found, so an empty result is a pass. Drain the stream first."""
-    with (
-        Subscriber(deployment.kafka) as rated,
-        Subscriber(deployment.kafka, deployment.topics.dead) as dead,
-    ):
-        events, letters = rated.read_all(), dead.read_all()
+    with Subscriber(deployment.kafka) as rated:
+        return audit_events(deployment, workload, models, rated.read_all())
+
+
+def audit_events(
+    deployment: Deployment, workload: Workload, models: Iterable[Model], events: list[Event]
+) -> dict[str, int]:
+    """As `audit`, with the rated events of every project already read."""
+    with Subscriber(deployment.kafka, deployment.topics.dead) as dead:
+        letters = dead.read_all()
     events = [event for event in events if _is_of(workload, event)]
     letters = [letter for letter in letters if letter["project"] == workload.project]
-    won, stored = winners(events), list(deployment.reviews(workload.project).find())
+    won, stored = winners(events), list(deployment.reviews(workload.project).find({}, _STORED))
     dead_lettered = {b64decode(letter["original"] or "") for letter in letters}
     due = {id_: edit["text"] if edit else None for id_, edit in workload.latest.items()}
     faults = {
@@ -69,13 +75,15 @@ def texts_after_erasure(events: Iterable[Event]) -> int:
 
 def agree(one: Any, other: Any) -> bool:
     """Whether two JSON values are equal, but for float noise."""
+    if one == other:
+        return True
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(agree(one[key], other[key]) for key in one)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(agree, one, other))
     if isinstance(one, float) and isinstance(other, float):
         return math.isclose(one, other, abs_tol=_FLOAT_NOISE)
-    return bool(one == other)
+    return False
 
 
 def _is_of(workload: Workload, event: Event) -> bool:
@@ -99,12 +107,12 @@ def _clean_run(
     workload: Workload, won: Mapping[str, Event], models: Iterable[Model]
 ) -> Iterable[Mapping[str, Any]]:
     """Rates each review's latest edit with no server, under the version that the stream chose."""
+    by_version = defaultdict(list)
+    for review_id, edit in workload.latest.items():
+        if edit and review_id in won:
+            by_version[won[review_id]["model_version"]].append(edit)
     for model in models:
-        reviews = [
-            parse_review(edit, Arrival())
-            for review_id, edit in workload.latest.items()
-            if edit and won.get(review_id, {}).get("model_version") == model.version
-        ]
+        reviews = [parse_review(edit, Arrival()) for edit in by_version[model.version]]
         correct = Corrector(workload.corrections.values(), model.topics)
         for start in range(0, len(reviews), 1000):
             yield from map(correct, stages.run_all(reviews[start : start + 1000], model))

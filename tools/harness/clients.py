@@ -38,7 +38,7 @@ def publish(
     for item in inputs:
         key, value = item if isinstance(item, tuple) else (None, orjson.dumps(item))
         producer.produce(topic or kafka.topics.raw, value, key, **options)
-    assert producer.flush(120) == 0
+    assert producer.flush(300) == 0
     assert not errors
 
 
@@ -98,7 +98,8 @@ class Subscriber:
 
     def read_all(self) -> list[Event]:
         size = self.size()
-        wait_until(lambda: len(self.poll()) >= size, "the topic's end")
+        while (count := len(self.events)) < size:
+            wait_until(lambda: len(self.poll()) > count, "the topic's end")
         return self.events
 
     def wait_for(self, review_id: str, condition: Callable[[Event], object] = bool) -> Event:

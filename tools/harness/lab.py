@@ -30,8 +30,8 @@ class Lab:
 
 
 @contextmanager
-def open_lab() -> Iterator[Lab]:
+def open_lab(kept_in: Path | None = None) -> Iterator[Lab]:
     with TemporaryDirectory() as name:
-        folder = Path(name)
+        folder = kept_in or Path(name)
         with running_kafka(folder) as kafka, running_mongo(folder) as mongo:
             yield Lab(folder, kafka, mongo)

@@ -21,6 +21,7 @@ from topicstars_services.store.corrections import Corrections
 
 _PAUSE_SECONDS = 0.1
 # The newest reviews are still in the stream, where a correction has most to race with.
+# The oldest are rated even when the stream has a backlog.
 _NEWEST = 200
 
 
@@ -33,9 +34,9 @@ def correcting(deployment: Deployment, workload: Workload) -> Iterator[None]:
         store = Corrections(database)
         while not done.is_set():
             count = len(workload.latest)
-            among = chance.choice([count, min(count, _NEWEST)])
+            numbers = chance.choice([range(count), range(count)[-_NEWEST:], range(count // 10 + 1)])
             again = workload.corrections and chance.random() < 0.3
-            ids = list(workload.corrections) if again else [f"r{count - chance.randint(1, among)}"]
+            ids = list(workload.corrections) if again else [f"r{chance.choice(numbers)}"]
             await _change(store, workload, chance.choice(ids), chance.random())
             await asyncio.sleep(_PAUSE_SECONDS)
 

@@ -56,26 +56,26 @@ class Worker(Process):
     def kill(self) -> None:
         self.finish(grace=0)
 
-    def exit_status(self) -> int:
+    def exit_status(self, seconds: float = 120) -> int:
         """Waits for it to end."""
         assert self._child
-        return self._child.wait(120)
+        return self._child.wait(seconds)
 
     def logged(self, event: str | None = None) -> list[dict[str, Any]]:
         """The log since the last start. Raises if a line is not JSON."""
         lines = self.log.read_bytes()[self._logged_before :].split(b"\n")[:-1]
         return [line for line in map(orjson.loads, lines) if event in (None, line["event"])]
 
-    def wait_for_log(self, event: str) -> dict[str, Any]:
+    def wait_for_log(self, event: str, seconds: float = 120) -> dict[str, Any]:
         def seen() -> list[dict[str, Any]]:
             running, lines = self.running, self.logged(event)
             assert running or lines, f"{self.name} ended: {self.last_words()}"
             return lines
 
-        return wait_until(seen, f"{self.name} to log {event!r}")[-1]
+        return wait_until(seen, f"{self.name} to log {event!r}", seconds)[-1]
 
-    def wait_until_ready(self) -> Self:
-        self.wait_for_log("joined the consumer group")
+    def wait_until_ready(self, seconds: float = 120) -> Self:
+        self.wait_for_log("joined the consumer group", seconds)
         return self
 
     def get(self, path: str) -> httpx.Response:

@@ -61,10 +61,11 @@ class Workload:
                 inputs.append(self._bad_record())
         return inputs
 
-    def dated(self, moment: datetime, text: str | None = None) -> Input:
+    def dated(self, moment: datetime, text: str | None = None) -> dict[str, Any]:
         """A new review with a date. It outranks any later edit, which would have none."""
         review_id = f"r{len(self.latest)}"
         self.latest[review_id] = review = {
+            **self._named,
             "review_id": review_id,
             "item_id": f"item-{self._random.randrange(_ITEMS)}",
             "text": text or self._random.choice(self._texts),

@@ -1,8 +1,9 @@
-"""Every fault, in a seeded order, while 100,000 reviews flow in four projects; then the loss check.
+"""Faults in a seeded order, while reviews and corrections flow in four projects; then the audit.
 
-python -m tools.stream.soak DATA_FOLDER [--seed 1] [--faults N] [--acknowledge-early]
+python -m tools.stream.soak DATA_FOLDER [--reviews 1000000 --faults 100 --longest 60]
 """
 
+import gc
 import random
 import signal
 import sys
@@ -15,15 +16,15 @@ from pathlib import Path
 import click
 
 from tools.harness import sabotage
-from tools.harness.audit import audit
-from tools.harness.clients import Subscriber, publish
+from tools.harness.audit import audit_events
+from tools.harness.clients import Event, Subscriber, publish
 from tools.harness.lab import Lab, open_lab
 from tools.harness.person import correcting, drain_corrections
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, TOPICSTARS, Deployment
 from tools.harness.workload import Workload
 from tools.measure.data import data_argument, read_albany
-from tools.stream.incident import audit_alerts, calm_weeks, incident
+from tools.stream.incident import Incidents, calm_weeks
 from topicstars.model import Model
 from topicstars_services.store.connection import Database
 from topicstars_services.store.registry import Registry
@@ -41,6 +42,8 @@ SETTINGS = {
     "TOPICSTARS_COHERENCE_TOLERANCE": "2",
     "TOPICSTARS_TAGGED_TOLERANCE": "1",
     "TOPICSTARS_AUTO_RERATE_LIMIT": "20000",
+    # By default the corrections would keep the trainer at work without a pause.
+    "TOPICSTARS_RETRAIN_CORRECTIONS": "2000",
 }
 
 
@@ -53,7 +56,14 @@ class Faults:
     workloads: dict[str, Workload]
     texts: Sequence[str]
 
-    def schedule(self) -> list[tuple[str, Callable[[], None]]]:
+    def schedule(self, count: int | None) -> list[tuple[str, Callable[[], None]]]:
+        """Every fault once, or else as many rounds of them as make `count`."""
+        faults = self.shuffled()
+        while count and len(faults) < count:
+            faults += self.shuffled()
+        return faults[:count]
+
+    def shuffled(self) -> list[tuple[str, Callable[[], None]]]:
         stream = self.stream
         faults: dict[str, Callable[[], None]] = {
             **{f"kill -9 the {s}": partial(self.kill, s) for s in SERVICES},
@@ -80,7 +90,7 @@ class Faults:
 
     def replace(self, stage: str) -> None:
         leaving = self.stream[stage]
-        self.stream.start(stage, self.program).wait_until_ready()
+        self.stream.start(stage, self.program).wait_until_ready(PATIENCE_SECONDS)
         self.linger()
         self.stream.remove(leaving)
 
@@ -105,7 +115,7 @@ class Faults:
 
     def reject(self, stage: str, topic: str) -> None:
         with self.stream.rejecting(topic):
-            assert self.stream[stage].exit_status() == 1
+            assert self.stream[stage].exit_status(PATIENCE_SECONDS) == 1
 
     def damage_models(self) -> None:
         chunks = self.stream.database["model_files.chunks"]
@@ -114,7 +124,7 @@ class Faults:
         for cached in Path(self.stream.env["TOPICSTARS_MODEL_CACHE"]).glob("*.model"):
             cached.write_bytes(self.chance.randbytes(1000))
         self.stream["scorer"].start()
-        self.stream["scorer"].wait_for_log("cannot load the model; trying again")
+        self.stream["scorer"].wait_for_log("cannot load the model; trying again", PATIENCE_SECONDS)
         self.linger()
         chunks.insert_many(backup)
 
@@ -126,29 +136,50 @@ class Faults:
 @data_argument
 @click.option("--seed", default=1)
 @click.option("--reviews", default=100_000)
-@click.option("--faults", "most_faults", type=int, help="Stop after this many, for a short run.")
+@click.option("--faults", "most_faults", type=int, help="By default, one of each kind.")
+@click.option("--longest", default=10_000, help="Use only reviews of up to so many characters.")
+@click.option("--effort", default="fast")
+@click.option("--keep", type=Path, help="A new folder in which to leave the logs and the data.")
 @click.option("--acknowledge-early", is_flag=True, help="Sabotage the workers: the soak must fail.")
 def main(
-    data_folder: Path, seed: int, reviews: int, most_faults: int | None, acknowledge_early: bool
+    data_folder: Path,
+    seed: int,
+    reviews: int,
+    most_faults: int | None,
+    longest: int,
+    effort: str,
+    keep: Path | None,
+    acknowledge_early: bool,
 ) -> None:
-    texts = [record["text"] for record in read_albany(data_folder)]
+    texts = [
+        record["text"] for record in read_albany(data_folder) if len(record["text"]) <= longest
+    ]
     workload = Workload(texts, seed)
     others = {name: Workload(texts, seed + n, name) for n, name in enumerate(OTHER_PROJECTS, 1)}
     program = sabotage.sabotaged(sabotage.acknowledge_early) if acknowledge_early else TOPICSTARS
     started = time.monotonic()
-    with open_lab() as lab, lab.deployment("soak", **SETTINGS) as stream:
+    # It would walk a million events over and over, and find no cycle.
+    gc.set_threshold(1_000_000)
+    with (
+        open_lab(keep) as lab,
+        lab.deployment("soak", TOPICSTARS_EFFORT=effort, **SETTINGS) as stream,
+    ):
         for service in SERVICES:
             stream.start(service, program)
         for name, topics in OTHER_PROJECTS.items():
             stream.create_project(name, topics)
         publish(stream.kafka, workload.more(2_000) + calm_weeks(workload))
+        publish(stream.kafka, calm_weeks(others["given"]))
         wait_until(lambda: stream.status().model, "a first model", PATIENCE_SECONDS)
 
-        publish(stream.kafka, incident(workload))
+        incidents = Incidents(stream)
+        incidents.begin(others["given"])
         striker = Faults(lab, stream, program, random.Random(seed), others, texts)
-        schedule = striker.schedule()[:most_faults]
+        schedule = striker.schedule(most_faults)
         for number, (name, strike) in enumerate(schedule):
             print(f"{time.monotonic() - started:4.0f} s {len(workload.latest):8,} reviews: {name}")
+            if number == len(schedule) // 2:
+                incidents.begin(workload)
             # A burst first, so that the fault finds full batches in flight.
             burst = reviews * number // len(schedule) - len(workload.latest)
             publish(stream.kafka, workload.more(max(burst, 1_000)))
@@ -164,7 +195,8 @@ def main(
             stream.revive()
         publish(stream.kafka, workload.more(reviews - len(workload.latest)))
         faults = settle_and_audit(stream, [workload, *others.values()])
-        faults |= audit_alerts(stream, PATIENCE_SECONDS)
+        faults |= incidents.audit(PATIENCE_SECONDS)
+    print(f"{time.monotonic() - started:4.0f} s for {len(schedule)} faults.")
     print(f"FAILED: {faults}" if faults else "Passed: nothing lost, and nothing differs.")
     sys.exit(bool(faults))
 
@@ -179,11 +211,16 @@ def settle_and_audit(stream: Deployment, workloads: Sequence[Workload]) -> dict[
     stream.remove(stream["trainer"])
     drain_corrections(stream, [w.project for w in workloads], PATIENCE_SECONDS)
     faults: dict[str, object] = {}
+    with Subscriber(stream.kafka) as rated:
+        events = rated.read_all()
     for workload in workloads:
-        if found := audit(stream, workload, stream.within(workload.project, load_models)):
+        models = stream.within(workload.project, load_models)
+        if found := audit_events(stream, workload, models, events):
             faults[workload.project] = found
-        summarise(stream, workload)
-    if left := [n for n in stream.database.list_collection_names() if ".reborn.1." in n]:
+        summarise(workload, [event for event in events if event["project"] == workload.project])
+    live = stream.reviews("reborn").name.removesuffix("reviews")
+    names = stream.database.list_collection_names()
+    if left := [name for name in names if ".reborn." in name and not name.startswith(live)]:
         faults["left of a deleted project"] = left
     return faults
 
@@ -193,9 +230,7 @@ async def load_models(database: Database) -> list[Model]:
     return [await registry.load(version["_id"]) for version in await registry.versions()]
 
 
-def summarise(stream: Deployment, workload: Workload) -> None:
-    with Subscriber(stream.kafka) as rated:
-        events = [event for event in rated.read_all() if event["project"] == workload.project]
+def summarise(workload: Workload, events: Sequence[Event]) -> None:
     repeats = len(events) - len({(event["review_id"], event["sequence"]) for event in events})
     versions = {event["model_version"] for event in events} - {None}
     erased = sum(edit is None for edit in workload.latest.values())
