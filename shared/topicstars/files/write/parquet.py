@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from topicstars.events import Rated
-from topicstars.files.write.layout import Layout
+from topicstars.files.write.layout import Layout, lists_in
 
 _GROUP_ROWS: Final = 10_000
 _MOMENT: Final = pa.timestamp("us", "UTC")
@@ -22,6 +22,7 @@ _TYPES: Final = {"created_at": _MOMENT} | dict.fromkeys(
 @contextmanager
 def writing_parquet(file: IO[bytes], layout: Layout) -> Iterator[Callable[[Rated], None]]:
     types = _TYPES | dict.fromkeys(layout.topic_columns, pa.int8())
+    types |= dict.fromkeys(layout.list_columns, pa.list_(pa.string()))
     schema = pa.schema((name, types.get(name, pa.string())) for name in layout.header)
     rows: list[list[Any]] = []
 
@@ -31,7 +32,7 @@ def writing_parquet(file: IO[bytes], layout: Layout) -> Iterator[Callable[[Rated
         rows.clear()
 
     def write(event: Rated) -> None:
-        rows.append(layout.cells(event))
+        rows.append([*layout.single_cells(event), *lists_in(event)])
         if len(rows) == _GROUP_ROWS:
             flush()
 

@@ -19,6 +19,7 @@ from topicstars.files.write.layout import Layout
 # Excel counts UTF-16 units, so an emoji is two.
 _CELL_UNITS: Final = 32_767
 _WIDTHS: Final = {"review_id": 22, "item_id": 22, "created_at": 20, "text": 80}
+_LIST_WIDTH: Final = 40
 # What XML cannot hold is written as _x0000_, so text of that shape needs escaping too.
 _NEEDS_ESCAPE: Final = re.compile(r"[\0-\10\13\14\16-\37\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -39,7 +40,7 @@ def writing_workbook(file: IO[bytes], layout: Layout) -> Iterator[Callable[[Rate
     sheet = book.create_sheet("Ratings")
     sheet.freeze_panes = "B2"
     for number, name in enumerate(layout.header, 1):
-        width = _WIDTHS.get(name, len(name) + 4)
+        width = _LIST_WIDTH if name in layout.list_columns else _WIDTHS.get(name, len(name) + 4)
         sheet.column_dimensions[get_column_letter(number)].width = width
     # Whatever is left open on a full disk prints a traceback at exit, as after `book.save`.
     try:
