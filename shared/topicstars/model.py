@@ -157,6 +157,10 @@ class Model:
         if (data, CLEANING, settings) == (self.data, self.cleaning, self.settings):
             # Refuses damaged arrays now, and not when a worker first rates.
             stored_adjustments(self.arrays, len(self.topics))
+            if self.subtopics:
+                from topicstars.reading.matching import stored_patterns
+
+                stored_patterns(self.arrays, self.subtopics)
             return self
         return replace(self, cleaning=CLEANING, arrays={}, data=data, settings=settings, quality={})
 
