@@ -42,8 +42,9 @@ class Runs:
         )
 
     async def recent(self, count: int) -> list[Run]:
-        """Newest first."""
-        return await self._runs.find({}, _FIELDS, sort=[("_id", -1)], limit=count).to_list(None)
+        """Newest first, without their piles."""
+        fields = _FIELDS | {"pile": False}
+        return await self._runs.find({}, fields, sort=[("_id", -1)], limit=count).to_list(None)
 
     async def last_finished(self) -> Run | None:
         run: Run | None = await self._runs.find_one(

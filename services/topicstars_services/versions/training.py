@@ -5,7 +5,7 @@ Each step is one write that leaves the registry whole, so a run may be killed be
 
 import asyncio
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Final, NamedTuple
 
@@ -35,6 +35,8 @@ _MOST_CORRECTIONS: Final = 10_000
 _MOST_TO_COMPARE: Final = 2_000
 # On fewer, coherence is mostly noise, so a small corpus lends training reviews to the gate.
 _FEWEST_TO_COMPARE: Final = 300
+# A complaint that was too rare for one training may be common enough by the next.
+_PILE_KEPT: Final = timedelta(days=7)
 
 log = structlog.get_logger()
 
@@ -105,13 +107,13 @@ class Training:
         """Returns the recorded run, or None if there is nothing new. Raises Superseded."""
         reviews = await self._corpus.sample(plan.recipe.options.sample_size)
         corrections = await self._corrections.latest(_MOST_CORRECTIONS, random=False)
-        pile = await self._corpus.unexplained(plan.unseen_since)
         sample = _digest(reviews, corrections)
         if plan.last and plan.last["sample"] == sample and not (force or plan.changes_recipe):
             await self._runs.record(
                 {**plan.last, "checked_at": plan.now, "corpus_size": plan.corpus_size}
             )
             return None
+        pile = await self._corpus.unexplained(plan.unseen_since - _PILE_KEPT)
         try:
             result = await self._train(plan, reviews, corrections, pile)
         except (Superseded, ConnectionFailure):
@@ -120,6 +122,8 @@ class Training:
             if not isinstance(error, TopicstarsError):
                 log.exception("training failed in our own code")
             result = Result("failed", None, describe_error(error))
+        # The old version went on rating while the new one was trained.
+        pile += await self._corpus.unexplained(plan.now)
         run: Run = {
             "started_at": plan.now,
             "checked_at": plan.now,
@@ -129,7 +133,7 @@ class Training:
             "outcome": result.outcome,
             "version": result.version,
             "detail": result.detail,
-            "pile": [review["review_id"] for review in pile],
+            "pile": sorted({review["review_id"] for review in pile}),
         }
         await self._runs.record(run)
         return run
