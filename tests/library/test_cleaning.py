@@ -80,6 +80,7 @@ def test_markup_goes_and_the_wording_stays(text, expected):
 
 @cases(
     ("Kind host.Cold room. no heat.awful", "Kind host. ¦ Cold room. ¦ no heat. ¦ awful"),
+    ("(Too small!)No bar. - Loud.(Very)", "(Too small!) ¦ No bar. ¦ - Loud. ¦ (Very)"),
     ("no helpGood view", "no help ¦ Good view"),
     ("LocationThe view (from bed)Great bar", "Location ¦ The view (from bed) ¦ Great bar"),
     ("Bed, sofa etc. The rest was 4.5/5. Fine", "Bed, sofa etc. ¦ The rest was 4.5/5. ¦ Fine"),
@@ -315,6 +316,7 @@ def test_seeded_jumbles_give_sound_passages():
         ("&#", "9"),
         ("&", "amp;"),
         ("a:", " "),
+        ("a", ".!"),
         ("<a ", "x="),
         *(("", unit) for unit in ("a", ".", "!", "a@", "http://", "<script", "★", "房", "a, 1/")),
         ("Cons:", "a long question? "),

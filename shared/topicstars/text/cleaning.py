@@ -14,7 +14,7 @@ from topicstars.text.sentences import short_parts
 __all__ = ["CLEANING", "CleanText", "clean_text"]
 
 # Changes whenever the same text would give another result.
-CLEANING: Final = "default-2"
+CLEANING: Final = "default-3"
 
 
 def clean_text(text: str) -> CleanText:

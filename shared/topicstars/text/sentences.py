@@ -1,12 +1,15 @@
-"""Finds sentences as people type them: in lower case, glued together or running on for pages.
+"""Finds sentences with ICU, also those typed in lower case, glued together or running on.
 
-Unicode's rules, which libraries follow, end none before a small letter or without a mark.
+ICU is shown a copy of the text, of the same length, with the marks that a careful writer would use.
 """
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
+
+from icu4py.breakers import SentenceBreaker
+from icu4py.locale import Locale
 
 from topicstars.text.markup import Span
 
@@ -15,40 +18,61 @@ _LONGEST_IDEOGRAPHIC: Final = 100
 EMOJI: Final = "\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
 EMOTICON: Final = r"(?:[:;=]-?(?:\)+|\(+|[DP]\b)|<3\b)"
 IDEOGRAPH: Final = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-
 _STOPS: Final = ".!?…。！？｡؟۔।॥"
-_ABBREVIATIONS: Final = frozenset(
+
+
+def _stop_after(words: str) -> str:
+    """A pattern that holds behind the full stop of any of the words."""
+    by_length = groupby(sorted(words.split(), key=len), len)
+    return "|".join(rf"(?<=\b(?i:{'|'.join(alike)})\.)" for _, alike in by_length)
+
+
+_ANY_LANGUAGE: Final = Locale("und")
+# ICU's own abbreviations ("@ss=standard") lack "Dr.", hold "On." and load anew for each text.
+_NEVER_LAST: Final = _stop_after(
     """mr mrs ms dr dra prof sr sra mme mt vs approx appx incl inkl excl esp eg ie rs rp bzw ca evtl
-    ggf nr sog zzgl bijv np ul tzw sig ул им напр""".split()  # noqa: SIM905
+    ggf nr sog zzgl bijv np ul tzw sig ул им напр"""
 )
-_NO_ABBREVIATION: Final = "".join(
-    rf"(?<!\b(?i:{'|'.join(words)})\.)"
-    for _, words in groupby(sorted({*_ABBREVIATIONS, "st"}, key=len), len)
+_SOMETIMES_LAST: Final = _stop_after(
+    """etc ecc usw enz itd itp vb vd dll min mins hr hrs sec std ave rd blvd apt dept inc ltd oz lb
+    lbs ft sq max avg jan feb aug sept oct nov dec aprox env godz руб мин тыс шт др кв"""
 )
-# One set of characters comes first, so that the search skips everything else quickly.
-_BOUNDARY: Final = re.compile(
+_OPENER: Final = (
+    r"(?:Th(?:e|is|ey|ere)|We|It|I|My|Our|You|She|He|Very|Great|Good|Nice|Not|No|Would|Will|But"
+    r"|Also|Everything|Nothing|Overall|Pros|Cons)\b"
+)
+_ENDS_NOTHING: Final = (
+    rf"(?:{_NEVER_LAST}|(?<=\b[Nn]o\.)(?= ?\d)|(?! *[A-ZÀ-ÞİА-Я]|[.)])(?:{_SOMETIMES_LAST})"
+    rf"|(?:(?<=(?<![\w'’/])[A-Za-zА-я]\.)|(?<=\b[Ss]t\.))(?! {_OPENER})"  # an initial
+    r"|(?<=\b[iaIA]m \d\.)|(?<=\b(?:de[rmn]|das|die|[vz][ou]m) \d\.)"  # a German ordinal
+    r"|(?=(?:com?|net|org|io|edu|gov|de|fr|ru|nl|uk|br|js|pdf|exe|jpg)\b))"
+)
+# Each pattern opens with its mark, so that the search skips everything else quickly.
+_FALSE_STOP: Final = re.compile(rf"\.{_ENDS_NOTHING}")
+# ICU would read on after these full stops, as no space and capital follow.
+_CARELESS_STOP: Final = re.compile(
+    r"\.(?! [A-Z]|$|[.\"”’')])(?<![.…]\.)(?<! \d\.)(?<! \d\d\.)(?!(?<![^\W\d]\.)\d)"
+)
+# An emoji closes its sentence as a bracket does, and a sentence goes on after "(really!)".
+_ENDING: Final = re.compile(
+    rf"[.!?。！？](?:(?P<aside>[!?]{{0,9}}+[\"”’)」』]++(?= ?[a-zа-яと]))"
+    rf"|(?: {{0,3}}(?:[{EMOJI}»][\ufe0f\u200d]*|{EMOTICON}))+)"
+)
+# ICU would give a dash or an opening bracket to the sentence before it.
+_OPENING: Final = re.compile(r"[-–—(](?:(?<=[.!?].)|(?<=[.!?] .)|(?<=[.!?]\) .)|(?<=[.!?]  .))")
+# Starting ICU costs more than reading a sentence, so it is spared those whose only mark is plain.
+_SEAM: Final = re.compile(
     rf"[{_STOPS}|｜•A-ZА-Я](?:(?<=[A-ZА-Я])"
-    r"(?:(?<=[a-zа-я]{2}.)|(?<=[a-z]\).)|(?<=N/A.))(?P<glued>)"
-    rf"|(?:(?<=!)!*+|(?<=[a-z]{{2}}\.){_NO_ABBREVIATION})(?P<plain> ++(?=[A-Z])|$)"
-    rf"|(?<=[{_STOPS}])(?P<more>[{_STOPS}]*)(?P<closer>(?: ?»(?!\w)|[\"'”’)\]」』）](?![A-Za-z]))*)"
-    rf"(?P<emoji>(?: ?(?:[{EMOJI}][\ufe0f\u200d]*|{EMOTICON}))*) *"
-    r"|(?P<bar>(?<=[|｜•])))"
+    r"(?:(?<=[a-zа-я]{2}.)|(?<=[a-z]\).)|(?<=N/A.))(?P<glued>)"  # "helpGood"
+    r"|(?P<bar>(?<=[|｜•]))|(?<![A-ZА-Я])(?:(?P<plain>[.!]*+ *+$"
+    rf"|(?:(?<!\.)|(?<=[a-z]{{7}}\.)(?= )|(?!{_ENDS_NOTHING}))"  # no abbreviation
+    r"(?:[.!]*+ ++(?=[A-Z])|(?:(?<=!)|(?<=[a-z]{2}\.)) *+(?=[A-Za-z])))"
+    r"|(?P<mark>[.!]*)))"
 )
 _LAST_WORD: Final = re.compile(r"\w*$")
-_NEXT_WORD: Final = re.compile(r"\w[a-zа-яё]{0,20}")
 _LONGEST_WORD: Final = 20
-# These also end sentences, so a capital after them decides.
-_FINAL_ABBREVIATION: Final = re.compile(
-    r"etc|ecc|usw|enz|it[dp]|v[bd]|dll|mins?|hrs?|secs?|std|ave|rd|blvd|apt|appt|dept|inc|ltd|oz"
-    r"|lbs?|ft|sq|max|avg|jr|jan|feb|aug|sept?|oct|nov|dec|aprox|env|godz|руб|мин|тыс|шт|др|кв"
-)
-_OPENER: Final = re.compile(
-    r"Th(?:e|is|ey|ere)|We|It|I|My|Our|You|S?[Hh]e|Very|Great|Good|Nice|Not|No|Would|Will|But|Also"
-    r"|Everything|Nothing|Overall|Pros|Cons"
-)
 _BRAND_START: Final = re.compile(r"air|mac|you|trip|whats|pay|door|play|power|face|tik|one|fit")
-_ADDRESS_END: Final = re.compile(r"(?:com?|net|org|io|edu|gov|de|fr|ru|nl|uk|br|js|pdf|exe|jpg)\b")
-_GERMAN_ORDINAL: Final = re.compile(r"\b(?:[iaIA]m|de[rmn]|vom|zum|beim|das|die) \d\d?$")
+_NEXT_WORD: Final = re.compile(rf"(?P<opener>{_OPENER})|\w[a-zа-яё]{{2}}")
 # Where to cut a long sentence, best first. Each match runs to the last such place.
 _CUTS: Final = [
     re.compile(rf".*{place}", re.DOTALL)
@@ -63,19 +87,18 @@ _CUTS: Final = [
 
 def sentence_spans(text: str, start: int, end: int) -> list[Span]:
     """The sentences of `text[start:end]`, which is one line. They may have spaces around them."""
-    spans = []
-    for mark in _BOUNDARY.finditer(text, start, end):
-        at, after = mark.span()
-        kind = mark.lastgroup
-        if kind == "plain" or kind == "emoji":
-            if kind == "plain" or after == end or _ends_sentence(text, mark):
-                spans.append((start, after))
-                start = after
-        elif kind == "bar" or _is_glued(text, at):
-            spans.append((start, at))
-            start = after if kind == "bar" else at
+    spans: list[Span] = []
+    marked = False
+    for seam in _SEAM.finditer(text, start, end):
+        kind = seam.lastgroup
+        if kind == "mark":
+            marked = True
+        elif kind != "glued" or _is_glued(text, seam.start()):
+            stop = seam.end() if kind == "plain" else seam.start()
+            spans += _marked_spans(text[start:stop], start) if marked else [(start, stop)]
+            start, marked = stop + (kind == "bar"), False
     if start < end:
-        spans.append((start, end))
+        spans += _marked_spans(text[start:end], start) if marked else [(start, end)]
     return spans
 
 
@@ -116,55 +139,19 @@ def _cut(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
     yield start, end
 
 
-def _word_before(text: str, at: int) -> str:
-    word = text[max(at - _LONGEST_WORD, 0) : at].rpartition(" ")[2]
-    if word.isalnum():
-        return word
-    return match[0] if (match := _LAST_WORD.search(word)) else ""
-
-
-def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
-    at, after = mark.span()
-    following = text[after]
-    if mark["emoji"]:
-        return True
-    if mark["closer"]:
-        return not (following.islower() or following in ",;、と")
-    if text[at] not in ".…":
-        return following not in ",;"
-    if mark["more"] or text[at] == "…":
-        return following.isupper() or mark["more"][-1:] in ("!", "?", "。")
-    return following not in ",;:" and _is_full_stop(text, at, following, spaced=after > at + 1)
-
-
-def _is_full_stop(text: str, at: int, following: str, spaced: bool) -> bool:
-    word = _word_before(text, at)
-    lower = word.lower()
-    if not spaced and (
-        (following.isdigit() and not word.isalpha()) or _ADDRESS_END.match(text, at + 1)
-    ):
-        return False
-    if lower in _ABBREVIATIONS:
-        return False
-    if _FINAL_ABBREVIATION.fullmatch(lower):
-        return following.isupper()
-    if word.isdigit():
-        if text[max(at - len(word) - 1, 0)] in "/:.,$" or len(word) > 2:
-            return True
-        return not (following.islower() or _GERMAN_ORDINAL.search(text, max(at - 8, 0), at))
-    is_initial = (
-        len(word) == 1 and word != word.swapcase() and text[at - 2 : at - 1] not in ("'", "’", "/")
-    )
-    if is_initial or lower == "st":
-        next_word = _NEXT_WORD.match(text, at + 1 + spaced)
-        return bool(spaced and next_word and _OPENER.fullmatch(next_word[0]))
-    return not (lower == "no" and following.isdigit())
+def _marked_spans(stretch: str, start: int) -> Iterator[Span]:
+    shown = _CARELESS_STOP.sub("!", _FALSE_STOP.sub("_", stretch)).replace("…", ".")
+    shown = _ENDING.sub(lambda end: ("_" if end["aside"] else "!").ljust(len(end[0]), ")"), shown)
+    shown = _OPENING.sub("_", shown)
+    # ICU's offsets count UTF-16 units, so the lengths of its sentences are added up instead.
+    for sentence in SentenceBreaker(shown, _ANY_LANGUAGE):
+        yield start, (start := start + len(sentence))
 
 
 def _is_glued(text: str, at: int) -> bool:
     """True for "helpGood", and false for "MacBook", "iPhone" and "airPods"."""
-    left = _word_before(text, at)
-    right = match[0] if (match := _NEXT_WORD.match(text, at)) else ""
-    if _OPENER.fullmatch(right) and not text[at + len(right) : at + len(right) + 1].isupper():
+    left = _LAST_WORD.findall(text, max(at - _LONGEST_WORD, 0), at)[0]
+    right = _NEXT_WORD.match(text, at)
+    if right and right["opener"]:
         return left.islower() or len(left) not in (2, 3, 4)
-    return len(left) > 2 and len(right) > 2 and left.islower() and not _BRAND_START.fullmatch(left)
+    return bool(right and len(left) > 2 and left.islower() and not _BRAND_START.fullmatch(left))
