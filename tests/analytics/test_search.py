@@ -6,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.web.events import TOPICS, corpus_of, erased, rated, rerated
+from topicstars.analytics import purging
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.listing import ReviewFilter, ReviewQuery, all_matching, list_reviews
 from topicstars.analytics.search import index
@@ -134,11 +135,13 @@ def test_whatever_is_typed_is_refused_or_matches_a_review_that_says_it(text):
         assert refusal.field == "words"
 
 
-def test_the_index_agrees_with_the_texts_through_edits_erasures_runs_and_purges(monkeypatch):
+def test_the_index_agrees_with_the_texts_through_edits_erasures_runs_and_purges(
+    monkeypatch, tmp_path
+):
     monkeypatch.setattr(index, "RUN_POSTINGS", 60)
     random, texts = np.random.default_rng(1), {}
     searches = ["park", '"parks"', "a  b", '"a b"', '"a a b"', '"b a b a"  parks', "a-park"]
-    with Store(searchable=True) as store:
+    with Store(tmp_path / "store", searchable=True) as store:
         for step in range(12):
             events = []
             for key in map(str, random.choice(20, 8, replace=False)):
@@ -146,7 +149,7 @@ def test_the_index_agrees_with_the_texts_through_edits_erasures_runs_and_purges(
                 texts[key] = " ".join(words)
                 events.append(saying(texts[key], review_id=key) if texts[key] else erased(key))
             store.add(events)
-            monkeypatch.setattr(index, "OUTDATED_SECONDS", 0 if step % 4 == 3 else 1000)
+            monkeypatch.setattr(purging, "_LONGEST_WAIT", 0 if step % 4 == 2 else 1000)
             store.purge()
             for search in searches:
                 assert found(store, search) == [
@@ -155,8 +158,8 @@ def test_the_index_agrees_with_the_texts_through_edits_erasures_runs_and_purges(
                     if all(matches(part, text, "en") for part in search.split("  "))
                 ]
         assert count(store, "outdated")
-        for _ in range(12):
-            store.purge()
+        monkeypatch.setattr(purging, "_LONGEST_WAIT", 0)
+        store.purge()
         assert count(store, "postings") == sum(len(text.split()) for text in texts.values())
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
@@ -10,15 +11,18 @@ from hypothesis import strategies as st
 
 from tests.web.events import SUBTOPICS, TOPICS, corpus_of, erased, rated, saying
 from topicstars.analytics import corpus as corpus_module
-from topicstars.analytics import memory, writing
+from topicstars.analytics import memory, purging, writing
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.corpus import Corpus
+from topicstars.analytics.entries import digest
 from topicstars.analytics.figures.profiles import overview
 from topicstars.analytics.figures.selection import Selection
 from topicstars.analytics.figures.sides import Question
 from topicstars.analytics.filters import Filter
 from topicstars.analytics.listing import ReviewQuery, list_reviews
 from topicstars.analytics.schema import ROLLUPS
+from topicstars.analytics.search import index
+from topicstars.analytics.search.terms import packed_terms
 from topicstars.analytics.store import Store
 from topicstars.topic import edit_topics
 
@@ -117,6 +121,43 @@ def test_the_file_never_holds_a_reviews_text_or_metadata(tmp_path):
         with store.snapshot() as snapshot:
             assert snapshot.rows("FROM metadata") == []
     assert on_disk() <= {"kept-id"}
+
+
+@pytest.mark.parametrize("run_postings", [1, 1000])
+def test_a_purge_leaves_no_digest_of_an_erased_review_and_fails_no_reader(
+    tmp_path, monkeypatch, run_postings
+):
+    monkeypatch.setattr(index, "RUN_POSTINGS", run_postings)
+    events = [
+        rated(word.upper(), host=1, says={"host": word}) | {"metadata": {"mail": word}}
+        for word in ("kept", "secret")
+    ]
+    traces = {
+        (word, trace)
+        for word in ("kept", "secret")
+        for trace in (packed_terms(word, 0), digest(word).to_bytes(8, "little", signed=True))
+    }
+
+    def on_disk():
+        written = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+        return Counter(word for word, trace in traces if trace in written)
+
+    with Store(tmp_path / "store", searchable=True) as store, ThreadPoolExecutor(2) as readers:
+        corpus = corpus_of(events, store=store)
+        store.add([erased("SECRET")])
+        store.purge()
+        assert on_disk() == {"kept": 2, "secret": 2}
+        monkeypatch.setattr(purging, "_LONGEST_WAIT", 0)
+
+        query = ReviewQuery(words="kept")
+        lists = readers.map(corpus.answer, [list_reviews] * 20, [query] * 20)
+        store.purge()
+
+        assert {each.total for each in lists} == {1}
+        assert on_disk()["secret"] == 0
+        store.add([rated(host=5)])
+    with Store(tmp_path / "store", searchable=True) as store:
+        assert (store.size(), [file.name for file in tmp_path.iterdir()]) == (3, ["store"])
 
 
 @pytest.mark.parametrize("fault", ["junk", "empty", "cut short", "other schema", "other tables"])

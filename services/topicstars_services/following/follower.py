@@ -13,7 +13,7 @@ from pymongo.errors import ConnectionFailure, CursorNotFound
 
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.corpus import Corpus
-from topicstars.analytics.store import Damaged, Store
+from topicstars.analytics.store import Damaged, Overloaded, Store
 from topicstars.errors import Unavailable
 from topicstars.events import Rated
 from topicstars_services.following.catalogues import read_catalogue
@@ -114,6 +114,8 @@ class Follower:
             if not self._is_down:
                 log.warning("cannot read MongoDB", error=type(error).__name__)
             self._is_down = True
+        except Overloaded:
+            log.warning("requests left no memory to follow MongoDB; trying again")
         except Damaged:
             # The fault is then the disk's, and starting again would never end.
             if self._is_rebuilt and not self._is_loaded:

@@ -115,7 +115,7 @@ class View:
 
     @cached_property
     def size(self) -> int:
-        return int(self.sql.value("SELECT coalesce(max(review) + 1, 0) FROM reviews"))
+        return self.sql.size()
 
     @cached_property
     def _codes(self) -> dict[str | None, list[int]]:

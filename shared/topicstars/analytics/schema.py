@@ -1,7 +1,7 @@
 """The tables. They hold numbers, the ids of reviews and items, and no other text of a review.
 
-DuckDB does not scrub what it deletes, so metadata is there only as digests. No table has an index,
-which would have to fit in memory: narrow columns are scanned, and two rollups spare most scans.
+Metadata is there only as digests. No table has an index, which would have to fit in memory: narrow
+columns are scanned, and two rollups spare most scans.
 """
 
 from enum import IntEnum
@@ -10,7 +10,7 @@ from typing import Final, Literal
 from topicstars.analytics.catalogue import COMPLAINT_STARS
 
 # A file with another number is rebuilt. Raise it when the tables or their meaning change.
-SCHEMA_VERSION: Final = 3
+SCHEMA_VERSION: Final = 4
 
 Label = Literal["subject", "item", "language", "version"]
 

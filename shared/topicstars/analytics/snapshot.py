@@ -38,6 +38,10 @@ class Snapshot:
         self.cursor.register(name, table)
         return name
 
+    def size(self) -> int:
+        """How many reviews there are, erased ones too."""
+        return int(self.value("SELECT coalesce(max(review) + 1, 0) FROM reviews"))
+
     def note(self, name: str) -> str | None:
         value: str | None = self.value("SELECT value FROM notes WHERE name = ?", name)
         return value

@@ -13,9 +13,11 @@ import duckdb
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.analytics.engine import DAMAGE, connection
 from topicstars.analytics.entries import Entry, entry_of
+from topicstars.analytics.gate import Gate
+from topicstars.analytics.purging import copy_current, is_due, note_remains
 from topicstars.analytics.regrouping import STALE, regroup
 from topicstars.analytics.schema import SCHEMA_VERSION, definitions
-from topicstars.analytics.search.index import INDEX_TABLES, index_texts, purge_outdated
+from topicstars.analytics.search.index import INDEX_TABLES, index_texts
 from topicstars.analytics.search.terms import TERMS
 from topicstars.analytics.snapshot import Snapshot
 from topicstars.analytics.writing import Written, look_up, replace_reviews, write_notes
@@ -25,6 +27,10 @@ from topicstars.events import Rated
 
 class Damaged(Unavailable):
     """The file cannot be read or written. Whoever fills the store should start a new one."""
+
+
+class Overloaded(Unavailable):
+    """DuckDB's memory is taken, for now. Nothing was written."""
 
 
 class Store:
@@ -42,6 +48,7 @@ class Store:
         # How many reviews have been written since the store was opened.
         self.writes = 0
         self._writing = RLock()
+        self._gate = Gate()
         try:
             self._open()
         except (duckdb.Error, Damaged):
@@ -57,15 +64,13 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[Snapshot]:
         """Raises Damaged. What is written through it counts only once it is committed."""
-        try:
-            with closing(self._connection.cursor()) as cursor:
-                cursor.execute(f"USE {self._name}; BEGIN")
-                yield Snapshot(cursor)
-        except duckdb.ConnectionException as error:
-            raise Unavailable("The figures are being rebuilt.") from error
-        except DAMAGE as error:
-            self.is_damaged = True
-            raise Damaged("The figures' file is damaged, and is being rebuilt.") from error
+        with (
+            self._noticing_damage(),
+            self._gate.entered(),
+            closing(self._connection.cursor()) as cursor,
+        ):
+            cursor.execute(f"USE {self._name}; BEGIN")
+            yield Snapshot(cursor)
 
     @contextmanager
     def transaction(self) -> Iterator[Snapshot]:
@@ -88,16 +93,36 @@ class Store:
             entries = list(entries)
             write_notes(snapshot, notes or {})
             written = replace_reviews(snapshot, entries) if entries else {}
-            if self._is_searchable and entries:
-                index_texts(snapshot, {written[each.review_id].review: each for each in entries})
+            texts = {written[each.review_id].review: each for each in entries}
+            lost_words = self._is_searchable and entries and index_texts(snapshot, texts)
+            if lost_words or any(each.outcome == "edited" for each in written.values()):
+                note_remains(snapshot)
         self.writes += len(entries)
         return written
 
     def purge(self) -> None:
-        """Take some edited and erased texts' digests out of the index, if that is due."""
-        if self._is_searchable:
-            with self.transaction() as snapshot:
-                purge_outdated(snapshot)
+        """Replace the file by one with no trace of edited and erased texts, if that is due.
+
+        Writers wait for the copy, and readers only while it takes the file's place.
+        """
+        with self._writing:
+            with self.snapshot() as snapshot:
+                if not (self.path and is_due(snapshot)):
+                    return
+            draft, name = _draft_of(self.path), f"{self._name}_draft"
+            _remove(draft)
+            with self._noticing_damage():
+                self._attach(draft, name)
+                try:
+                    with self.transaction() as snapshot:
+                        copy_current(snapshot, name)
+                    self._connection.execute(f"CHECKPOINT {name}")
+                finally:
+                    self._connection.execute(f"DETACH {name}")
+                with self._gate.closed():
+                    self._connection.execute(f"CHECKPOINT {self._name}; DETACH {self._name}")
+                    draft.replace(self.path)
+                    self._attach(self.path, self._name)
 
     def use(self, catalogue: Catalogue) -> None:
         """Adopt another model's topics. A changed merge leaves some reviews `stale`."""
@@ -125,7 +150,7 @@ class Store:
     def size(self) -> int:
         """How many reviews it has, erased ones too."""
         with self.snapshot() as snapshot:
-            return int(snapshot.value("SELECT coalesce(max(review) + 1, 0) FROM reviews"))
+            return snapshot.size()
 
     def close(self) -> None:
         with self._writing, suppress(duckdb.Error), closing(self._connection):
@@ -134,17 +159,32 @@ class Store:
     def delete(self) -> None:
         self.close()
         if self.path:
-            for file in [*self.path.parent.glob(f"{self.path.name}.wal*"), self.path]:
-                file.unlink(missing_ok=True)
+            _remove(self.path)
+            _remove(_draft_of(self.path))
+
+    @contextmanager
+    def _noticing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.ConnectionException as error:
+            raise Unavailable("The figures are being rebuilt.") from error
+        except duckdb.OutOfMemoryException as error:
+            raise Overloaded("Too many figures are being worked out at once.") from error
+        except DAMAGE as error:
+            self.is_damaged = True
+            raise Damaged("The figures' file is damaged, and is being rebuilt.") from error
+
+    def _attach(self, path: Path | None, name: str) -> None:
+        location = str(path or ":memory:").replace("'", "''")
+        options = "TYPE duckdb, STORAGE_VERSION 'latest'" if path else "COMPRESS"
+        self._connection.execute(f"ATTACH '{location}' AS {name} ({options})")
 
     def _open(self) -> None:
         self.is_damaged = False
         self._name = f"store_{uuid4().hex}"
         self._connection = connection(self.path.parent if self.path else Path(gettempdir()))
         is_new = not (self.path and self.path.exists())
-        location = str(self.path or ":memory:").replace("'", "''")
-        options = "TYPE duckdb, STORAGE_VERSION 'latest'" if self.path else "COMPRESS"
-        self._connection.execute(f"ATTACH '{location}' AS {self._name} ({options})")
+        self._attach(self.path, self._name)
         schema, tables = str(SCHEMA_VERSION), definitions()
         if self._is_searchable:
             schema, tables = f"{schema}, {TERMS}", [*tables, *INDEX_TABLES]
@@ -154,3 +194,12 @@ class Store:
                 write_notes(snapshot, {"schema": schema})
             elif snapshot.note("schema") != schema:
                 raise Damaged("The figures' file is of another release.")
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.draft")
+
+
+def _remove(path: Path) -> None:
+    for file in [*path.parent.glob(f"{path.name}.wal*"), path]:
+        file.unlink(missing_ok=True)

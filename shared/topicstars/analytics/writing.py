@@ -49,7 +49,7 @@ def replace_reviews(snapshot: Snapshot, entries: Sequence[Entry]) -> dict[str, W
     """Of several entries for one review, the last is kept."""
     latest = {entry.review_id: entry for entry in entries}
     known = look_up(snapshot, latest)
-    last = snapshot.value("SELECT coalesce(max(review), -1) FROM reviews")
+    last = snapshot.size() - 1
     unknown = [review_id for review_id in latest if review_id not in known]
     numbers = {review_id: number for number, review_id in enumerate(unknown, last + 1)}
     numbers |= {review_id: old.review for review_id, old in known.items()}

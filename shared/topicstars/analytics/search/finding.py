@@ -36,7 +36,7 @@ class _Postings:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self.reviews: int = snapshot.value("SELECT coalesce(max(review) + 1, 0) FROM reviews")
+        self.reviews = snapshot.size()
         self._stemmers = sorted({0, *map(stemmer_of, snapshot.names("language").values())})
         self._in_runs = "true"
         self._first_valid_run = np.zeros(self.reviews, np.int32)

@@ -3,10 +3,9 @@
 New postings are appended to a small table, which a search scans. When it is full it is sorted into
 a run of the large one, where DuckDB skips to a term by the bounds that it keeps of each block.
 Deleting scattered rows from runs would take much memory, so those of a changed text are only noted
-as outdated, and go when their run is next rewritten.
+as outdated, and go when the file is next purged.
 """
 
-import time
 from collections.abc import Mapping
 from typing import Final
 
@@ -28,19 +27,18 @@ INDEX_TABLES: Final = (
     f"CREATE TABLE new_postings ({_POSTING})",
     "CREATE VIEW postings AS FROM sorted_postings UNION ALL FROM new_postings",
     "CREATE TABLE indexed (review INTEGER, digest BIGINT, run INTEGER)",
-    "CREATE TABLE outdated (review INTEGER, run INTEGER, since DOUBLE)",
+    "CREATE TABLE outdated (review INTEGER, run INTEGER)",
 )
 
 # A search reads a block of each run and all the new postings. This size balances the two.
 RUN_POSTINGS: Final = 8_000_000
-OUTDATED_SECONDS: Final = 24 * 3600
 OPEN_RUN: Final = "open run"
 # A run is sorted in this many ranges of terms, so that searches keep most of the memory.
 _SLICES: Final = 16
 
 
-def index_texts(snapshot: Snapshot, entries: Mapping[int, Entry]) -> None:
-    """Replace the words of reviews, by their numbers. An unchanged text costs little."""
+def index_texts(snapshot: Snapshot, entries: Mapping[int, Entry]) -> bool:
+    """Replace the words of reviews, by their numbers, and say whether any had others before."""
     digests = {
         review: digest(f"{stemmer_of(entry.language)} {entry.text}")
         for review, entry in entries.items()
@@ -52,30 +50,30 @@ def index_texts(snapshot: Snapshot, entries: Mapping[int, Entry]) -> None:
     for (review,) in same:
         del digests[review]
     if not digests:
-        return
+        return False
     run = _open_run(snapshot)
     snapshot.hold("changed", _table(digests))
-    _forget_changed(snapshot, run)
+    had_others = _forget_changed(snapshot, run)
     snapshot.hold("posted", _postings({review: entries[review] for review in digests}))
     snapshot.rows(f"INSERT INTO new_postings SELECT *, {run} FROM posted")
     snapshot.rows(f"INSERT INTO indexed SELECT *, {run} FROM changed")
-    _close_run_if_full(snapshot)
+    if snapshot.value("SELECT count(*) FROM new_postings") >= RUN_POSTINGS:
+        close_run(snapshot)
+    return had_others
 
 
-def purge_outdated(snapshot: Snapshot) -> None:
-    """Rewrite one run that has held the postings of an edited or erased text for too long."""
-    due = "SELECT min(run) FROM outdated WHERE since <= ?"
-    if (old := snapshot.value(due, time.time() - OUTDATED_SECONDS)) is None:
-        return
-    run, void = _open_run(snapshot), f"SELECT review FROM outdated WHERE run = {old}"
-    snapshot.rows(
-        f"INSERT INTO new_postings SELECT * REPLACE ({run} AS run) FROM sorted_postings"
-        f" WHERE run = {old} AND review NOT IN ({void})"
-    )
-    snapshot.rows(f"UPDATE indexed SET run = {run} WHERE run = {old}")
-    for table in ("sorted_postings", "outdated"):
-        snapshot.rows(f"DELETE FROM {table} WHERE run = {old}")
-    _close_run_if_full(snapshot)
+def copy_runs(snapshot: Snapshot, target: str) -> None:
+    """Copy the sorted postings to another table, less the outdated ones."""
+    for run in range(_open_run(snapshot)):
+        is_valid = np.ones(snapshot.size(), bool)
+        for (reviews,) in snapshot.batches(f"SELECT review FROM outdated WHERE run = {run}"):
+            is_valid[reviews] = False
+        # A join would not keep their order.
+        snapshot.rows(
+            f"INSERT INTO {target} FROM sorted_postings"
+            f" WHERE run = {run} AND get_bit(?::BLOB::BIT, review) = 1",
+            np.packbits(is_valid).tobytes(),
+        )
 
 
 def close_run(snapshot: Snapshot) -> None:
@@ -91,25 +89,19 @@ def close_run(snapshot: Snapshot) -> None:
     write_notes(snapshot, {OPEN_RUN: str(_open_run(snapshot) + 1)})
 
 
-def _close_run_if_full(snapshot: Snapshot) -> None:
-    if snapshot.value("SELECT count(*) FROM new_postings") >= RUN_POSTINGS:
-        close_run(snapshot)
-
-
 def _open_run(snapshot: Snapshot) -> int:
     return int(snapshot.note(OPEN_RUN) or 0)
 
 
-def _forget_changed(snapshot: Snapshot, run: int) -> None:
+def _forget_changed(snapshot: Snapshot, run: int) -> bool:
     changed = "review IN (SELECT review FROM changed)"
-    if snapshot.value(f"SELECT count(*) FROM indexed WHERE {changed}"):
+    if found := snapshot.value(f"SELECT count(*) FROM indexed WHERE {changed}"):
         snapshot.rows(
-            f"INSERT INTO outdated SELECT review, run, ? FROM indexed"
-            f" WHERE run < {run} AND {changed}",
-            time.time(),
+            f"INSERT INTO outdated SELECT review, run FROM indexed WHERE run < {run} AND {changed}"
         )
         for table in ("new_postings", "indexed"):
             snapshot.rows(f"DELETE FROM {table} WHERE {changed}")
+    return bool(found)
 
 
 def _table(digests: Mapping[int, int]) -> pa.Table:
