@@ -129,6 +129,26 @@ def test_a_long_incident_does_not_hide_a_new_one_under_its_topic():
     assert [alert["about"]["id"] for alert in alerts] == ["cold", "boiler"]
 
 
+def test_a_long_incident_does_not_hide_an_outage_of_its_own_kind():
+    _, outage = fired(CALM + burst("cold", 130, 30, 2) + burst("cold", 100, 10, 9))
+    assert 9 < days_ago(outage["raised_at"]) < 10
+
+
+def test_a_lull_in_reviews_does_not_end_an_incident():
+    calm = usual(70, 20) + usual(20, 16, a_day=2, seed=1) + usual(16, 0, seed=2)
+    assert len(fired(calm + burst("cold", 15, 21, 20) + burst("cold", 60, 16, 14))) == 1
+
+
+def test_a_gap_in_the_feed_does_not_end_a_flood():
+    before, after = usual(70, 20) + usual(20, 16, 200, seed=1), usual(13, 0, 200, seed=2)
+    assert named(fired(before + after)) == [(None, None, "volume")]
+
+
+def test_an_outage_hides_no_later_one():
+    alerts = fired(CALM + burst("cold", 1000, 30, 29) + burst("cold", 40, 10, 9))
+    assert named(alerts) == [("cold", None, "share")] * 2
+
+
 def test_an_items_incident_names_the_item_and_a_general_one_none():
     items = [f"flat {n}" for n in range(100)]
     calm = usual(150, items=items)
@@ -187,7 +207,7 @@ def test_a_date_far_ahead_neither_stops_nor_resolves_an_alert(live):
 def test_an_alert_resolves_in_time_if_no_review_comes(live):
     assert live.check(CALM + burst("cold", 30, 1, 0))
     assert live.check(days_ago=-3) == []
-    assert [alert["state"] for alert in live.check(days_ago=-10)] == ["resolved"]
+    assert [alert["state"] for alert in live.check(days_ago=-15)] == ["resolved"]
 
 
 def test_a_new_models_subtopic_is_no_rise_against_reviews_that_it_did_not_rate(live):
@@ -221,7 +241,7 @@ def test_an_alert_goes_on_under_a_model_that_has_lost_its_subtopic(live):
     assert len(live.check(CALM + burst("cold", 100, 5, 0))) == 1
     live.activate("v2", SUBTOPICS[1:])
     assert live.check() == []
-    assert [alert["state"] for alert in live.check(days_ago=-12)] == ["resolved"]
+    assert [alert["state"] for alert in live.check(days_ago=-15)] == ["resolved"]
 
 
 def test_a_merge_sends_nothing(live):

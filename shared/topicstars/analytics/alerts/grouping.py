@@ -35,12 +35,15 @@ class Grouping:
                 yield incident
 
     def _place(self, rise: Rise) -> Incident | None:
-        current = [each for each in self._incidents if each.start < rise.end <= each.end]
-        if any(Member.of(rise) in each.members for each in current) or self._is_explained(rise):
+        # An outage is news even while a milder trouble of the same kind drags on.
+        causes = [each for each in self._incidents if not rise.leaps_after(each.raised)]
+        current = [each for each in causes if each.start < rise.end <= each.end]
+        is_member = any(Member.of(rise) in each.members for each in current)
+        if is_member or self._is_explained(rise, causes):
             return None
         named = name_rise(rise, self._watched)
         new = self._open(rise, named)
-        for incident in self._incidents:
+        for incident in causes:
             overlaps = incident.start < new.end and new.raised <= incident.end
             if overlaps and self._is_part(named, incident):
                 self._join(incident, new)
@@ -52,10 +55,10 @@ class Grouping:
         incident.end = incident.find_end(self._watched)
         return incident
 
-    def _is_explained(self, rise: Rise) -> bool:
-        """Whether it is no rise without the reviews that earlier incidents account for."""
+    def _is_explained(self, rise: Rise, causes: Sequence[Incident]) -> bool:
+        """Whether it is no rise without the reviews that these incidents account for."""
         claimed = np.zeros(len(rise.rows), bool)
-        for incident in self._incidents:
+        for incident in causes:
             claimed |= self._claimed(rise, incident)
         return bool(claimed.any()) and not rise.stands_without(int(claimed.sum()))
 

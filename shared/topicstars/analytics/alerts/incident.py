@@ -6,6 +6,7 @@ from typing import Final, NamedTuple, Self
 
 import numpy as np
 
+from topicstars.analytics.alerts.comparison import Numbers
 from topicstars.analytics.alerts.event import About, Alert, Measure
 from topicstars.analytics.alerts.history import DAY, HOUR, Integers, iso
 from topicstars.analytics.alerts.naming import detail
@@ -15,6 +16,10 @@ from topicstars.events import SCHEMA
 
 _MOST_IDS: Final = 100
 _SHORTEST_CALM: Final = 2 * DAY
+# A calm among fewer reviews may be luck, and one with a silent day may be a gap in the feed.
+# Either must last longer.
+_CALM_REVIEWS: Final = 30
+_LONGEST_WAIT: Final = 7 * DAY
 # A series is still high while it is this likely to lie this far above its level before the rise.
 _STILL_CHANCE: Final = 0.1
 _STILL_RATIO: Final = 1.5
@@ -91,10 +96,18 @@ class Incident:
         hours = np.arange(self.raised + self.calm, self.raised + BASELINE + 1, HOUR)
         is_high = np.zeros(len(hours), bool)
         for member, series in self.series(watched).items():
-            found = series.compare(member.measure, hours - self.calm, hours, self.start)
+            found = series.compare(
+                member.measure, self._calm_from(series, hours), hours, self.start
+            )
             is_high |= found.chance(_STILL_RATIO) < _STILL_CHANCE
         is_high[-1] = False
         return int(hours[is_high.argmin()])
+
+    def _calm_from(self, series: Series, ends: Integers) -> Numbers:
+        starts, earliest = ends - self.calm, ends - _LONGEST_WAIT
+        enough = np.maximum(series.start_of_last(_CALM_REVIEWS, ends), earliest)
+        is_gap = series.has_silent_day(starts, ends)
+        return np.asarray(np.minimum(starts, np.where(is_gap, earliest, enough)))
 
     def firing(self, watched: Watched, project: str) -> Alert:
         identity = repr((project, self.named, self.raised)).encode()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Final
 
 import numpy as np
@@ -20,6 +21,7 @@ _FEWEST: Final = 4
 _FEWEST_TESTS: Final = 100
 # In a flood, a series is tested again only when it has grown by this much.
 _GROWTH: Final = 0.05
+_WEEK: Final = 7 * DAY
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ class Rise:
     def stands_without(self, reviews: int) -> bool:
         rest = self.without(reviews)
         return bool(rest.count >= _FEWEST and rest.chance(self.bar.ratio) < self.bar.chance)
+
+    def leaps_after(self, moment: int) -> bool:
+        """Whether it clears its bar against the week before it too, all of it after `moment`."""
+        return moment <= self.start - _WEEK and self._is_leap
+
+    @cached_property
+    def _is_leap(self) -> bool:
+        week = self.series.compare(self.measure, self.start - _WEEK, self.start)
+        found = replace(self.comparison, usual=week.count, usual_size=week.size)
+        return bool(found.chance(self.bar.ratio) < self.bar.chance)
 
 
 def find_rises(watched: Watched, bar: Bar, since: int) -> list[Rise]:

@@ -9,6 +9,7 @@ import numpy as np
 from topicstars.analytics.alerts.comparison import Comparison, Numbers
 from topicstars.analytics.alerts.event import Measure
 from topicstars.analytics.alerts.history import DAY, History, Integers, Subject
+from topicstars.analytics.alerts.weights import running_weights
 
 BASELINE: Final = 56 * DAY
 # Where reviews are few, a share's baseline reaches further back until it has this many.
@@ -21,13 +22,17 @@ _SHORTEST_FOR_VOLUME: Final = 14 * DAY
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """`rows` say the subject, among the reviews at the times `among`. An item's has a `whole`."""
+    """`rows` say the subject, among the reviews at the times `among`. An item's has a `whole`.
+
+    `weights` is the running weight of `among` in a usual share.
+    """
 
     history: History
     subject: Subject
     item_id: str | None
     rows: Integers
     among: Integers
+    weights: Numbers
     whole: "Series | None" = None
 
     @cached_property
@@ -40,6 +45,21 @@ class Series:
 
     def reviews_in(self, start: int, end: int) -> int:
         return int(_between(self.among, start, end))
+
+    def start_of_last(self, reviews: int, end: Numbers) -> Numbers:
+        """Give the start of the window up to `end` that holds so many reviews, or all there are."""
+        return _at(self.among, _upto(self.among, end) - reviews) - 1
+
+    def has_silent_day(self, start: Numbers, end: Numbers) -> Numbers:
+        """Whether each window touches a time of over a day in which no review came at all."""
+        noticed, broken = self._silences
+        return _upto(noticed, end - 1) > _upto(broken, start)
+
+    @cached_property
+    def _silences(self) -> tuple[Numbers, Numbers]:
+        following = np.append(self.among, np.inf)[1:]
+        is_silent = following - self.among > DAY
+        return self.among[is_silent] + DAY, following[is_silent]
 
     def compare(
         self, measure: Measure, start: Numbers | int, end: Numbers | int, onset: int | None = None
@@ -65,11 +85,18 @@ class Series:
         return Comparison(count, size, usual, usual_size, is_fair)
 
     def _usual_share(self, onset: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-        enough = _at(self.among, _upto(self.among, onset) - _ENOUGH_REVIEWS) - 1
+        enough = self.start_of_last(_ENOUGH_REVIEWS, onset)
         start = np.clip(enough, onset - LONGEST_BASELINE, onset - BASELINE)
         reviews = _between(self.among, start, onset)
         is_long = _at(self.among, _upto(self.among, start)) <= onset - _SHORTEST_FOR_SHARE + DAY
-        return _between(self.times, start, onset), reviews, is_long & (reviews >= _FEWEST_REVIEWS)
+        usual = _weigh(self.times, self._own_weights, start, onset)
+        usual_size = _weigh(self.among, self.weights, start, onset)
+        return np.minimum(usual, usual_size), usual_size, is_long & (reviews >= _FEWEST_REVIEWS)
+
+    @cached_property
+    def _own_weights(self) -> Numbers:
+        places = _upto(self.among, self.times)
+        return np.concatenate([[0], np.cumsum(self.weights[places] - self.weights[places - 1])])
 
     def _volume(self, start: Numbers, end: Numbers, onset: Numbers) -> Comparison:
         times, squares = self._dated
@@ -103,7 +130,7 @@ class Watched:
         order = np.argsort(history.items, kind="stable")
         edges = np.searchsorted(history.items[order], np.arange(1, len(history.item_ids)))
         self._rows_of_item = dict(zip(history.item_ids, np.split(order, edges), strict=False))
-        self._among: dict[tuple[int, str | None], Integers] = {}
+        self._among: dict[tuple[int, str | None], tuple[Integers, Numbers]] = {}
         self._made: dict[tuple[str | None, str | None], Series] = {}
 
     def series(self, subject_id: str | None, item_id: str | None) -> Series:
@@ -118,12 +145,13 @@ class Watched:
         key = id(subject.asked), item_id
         if key not in self._among:
             asked = subject.asked if item_id is None else own[subject.asked[own]]
-            self._among[key] = history.times[asked]
+            times = history.times[asked]
+            self._among[key] = times, running_weights(times)
         if item_id is None:
-            return Series(history, subject, None, subject.rows, self._among[key])
+            return Series(history, subject, None, subject.rows, *self._among[key])
         rows = own[_at(subject.rows, np.searchsorted(subject.rows, own), missing=-1) == own]
         whole = self.series(subject_id, None)
-        return Series(history, subject, item_id, rows, self._among[key], whole)
+        return Series(history, subject, item_id, rows, *self._among[key], whole)
 
 
 def _upto(times: Integers, end: Numbers | int) -> Numbers:
@@ -132,6 +160,10 @@ def _upto(times: Integers, end: Numbers | int) -> Numbers:
 
 def _between(times: Integers, start: Numbers | int, end: Numbers | int) -> Numbers:
     return _upto(times, end) - _upto(times, start)
+
+
+def _weigh(times: Integers, weights: Numbers, start: Numbers, end: Numbers) -> Numbers:
+    return np.asarray(weights[_upto(times, end)] - weights[_upto(times, start)])
 
 
 def _at(values: Integers, index: Numbers, missing: int = 0) -> Numbers:
