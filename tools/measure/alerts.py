@@ -1,9 +1,9 @@
 """Measures alerts on a real incident, on shuffled dates and on planted incidents.
 
-python -m tools.measure.alerts DATA_FOLDER EVENTS_FOLDER [--sensitivity normal]
+python -m tools.measure.alerts DATA_FOLDER EVENTS_FOLDER [--sensitivity normal] [--only netflix]
 
 Each file is rated once, into EVENTS_FOLDER. A planted incident is copies of reviews that have one
-complaint, so it measures the detector, and not how well subtopics are found.
+complaint, so it measures the detector alone. `tools.measure.incidents` measures all of `rate`.
 """
 
 import random
@@ -58,17 +58,23 @@ class Planting:
     events: list[Rated]
 
     def alerts_among(self, alerts: Sequence[Alert]) -> list[Alert]:
-        """An alert is this incident's if a third of its reviews are."""
-        ids = {event["review_id"] for event in self.events}
-        return [a for a in alerts if 3 * len(ids & {*a["review_ids"]}) >= len(a["review_ids"])]
+        return alerts_of({event["review_id"] for event in self.events}, alerts)
+
+
+def alerts_of(ids: set[str], alerts: Sequence[Alert]) -> list[Alert]:
+    """An alert is an incident's if a third of its reviews are."""
+    return [a for a in alerts if 3 * len(ids & {*a["review_ids"]}) >= len(a["review_ids"])]
 
 
 @click.command()
 @data_argument
 @click.argument("events_folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--sensitivity", type=click.Choice(get_args(Sensitivity)), default="normal")
-def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity) -> None:
+@click.option("--only", default="", help="A part of the name of the one file to measure.")
+def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity, only: str) -> None:
     for name, shuffles in SHUFFLES.items():
+        if only not in name:
+            continue
         file = rated(data_folder / "data" / f"{name}.csv.gz", events_folder, sensitivity)
         real = file.fired(file.events)
         print(f"\n{name}: {len(real)} alerts on its own dates")
@@ -84,10 +90,12 @@ def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity) -> No
 
 
 def rated(source: Path, folder: Path, sensitivity: Sensitivity) -> File:
-    out = folder / source.name.replace(".csv.gz", ".jsonl")
+    out = folder / f"{source.name.partition('.')[0]}.jsonl"
     if not out.exists():
         folder.mkdir(exist_ok=True)
-        subprocess.run([*TOPICSTARS, "rate", source, "--out", out], check=True)
+        subprocess.run(
+            [*TOPICSTARS, "rate", source, "--out", out], check=True, stdout=subprocess.DEVNULL
+        )
     latest = {e["review_id"]: e for e in map(orjson.loads, out.read_bytes().splitlines())}
     store = Store()
     store.use(Catalogue.of(Model.load(out.with_suffix(".model"))))
@@ -111,13 +119,12 @@ def shuffle(events: Sequence[Rated], seed: int) -> list[Rated]:
 
 def measure_plantings(file: File, real: Sequence[Alert], size: int, in_one_item: bool) -> str:
     delays, named, repeats, others = [], 0, 0, 0
+    known = {review_id for alert in real for review_id in alert["review_ids"]}
     for plantings in rounds(file, size, in_one_item):
         planted = [event for planting in plantings for event in planting.events]
         alerts = file.fired(planted)
         file.store.add([{**event, "status": "deleted"} for event in planted])
-        others += max(
-            0, len(alerts) - sum(len(p.alerts_among(alerts)) for p in plantings) - len(real)
-        )
+        others += len(alerts) - len(alerts_of(known | {e["review_id"] for e in planted}, alerts))
         for planting in plantings:
             if own := planting.alerts_among(alerts):
                 raised = datetime.fromisoformat(own[0]["raised_at"])
