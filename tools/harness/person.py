@@ -28,10 +28,11 @@ _NEWEST = 200
 @contextmanager
 def correcting(deployment: Deployment, workload: Workload) -> Iterator[None]:
     """Corrects and undoes throughout the block, and notes it in the workload."""
-    done, chance = Signal(), random.Random(len(workload.latest))
+    connected, done, chance = Signal(), Signal(), random.Random(len(workload.latest))
 
     async def work(database: Database) -> None:
         store = Corrections(database)
+        connected.set()
         while not done.is_set():
             count = len(workload.latest)
             numbers = chance.choice([range(count), range(count)[-_NEWEST:], range(count // 10 + 1)])
@@ -43,6 +44,8 @@ def correcting(deployment: Deployment, workload: Workload) -> Iterator[None]:
     with ThreadPoolExecutor(1) as pool:
         worked = pool.submit(deployment.within, workload.project, work)
         try:
+            # The block may stop MongoDB, and only a connection that is open waits for its return.
+            wait_until(lambda: connected.is_set() or worked.done(), "a connection to MongoDB")
             yield
         finally:
             done.set()

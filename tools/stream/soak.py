@@ -37,7 +37,7 @@ OTHER_PROJECTS = {"given": TOPICS, "waiting": None, "reborn": TOPICS}
 SETTINGS = {
     "TOPICSTARS_SESSION_SECONDS": "6",
     # Frequent, quick and always activated retraining, so that models change under the faults.
-    "TOPICSTARS_SAMPLE_SIZE": "2000",
+    "TOPICSTARS_SAMPLE_SIZE": "500",
     "TOPICSTARS_SETTLE_DEADLINE_SECONDS": "5",
     "TOPICSTARS_COHERENCE_TOLERANCE": "2",
     "TOPICSTARS_TAGGED_TOLERANCE": "1",
