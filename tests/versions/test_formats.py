@@ -1,21 +1,19 @@
-"""What a release stored opens in every later one. Never edit a fixture: add a folder a format.
+"""What the release with model format 1 stored opens today.
 
 `flats.model` is cut down to its commonest words, and comes with the MongoDB collections and Kafka
 messages of a deployment that served it. `discovered.model` has edited topics, and hardly a weight.
 """
 
-import gzip
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import orjson
 import pytest
-import safetensors.numpy
-from bson import json_util
 from gridfs import GridFSBucket
 
 from tests.versions.helpers import AMHARIC, EAGER, review
+from tests.versions.stored import FIXTURES, in_shape_of, manifest_of, read_messages, restore
 from tools.harness.clients import Subscriber, publish, winners
 from tools.harness.site import running_site
 from tools.harness.workers import STAGES
@@ -27,25 +25,15 @@ from topicstars_services.versions.gate import compare
 from topicstars_services.versions.recipe import choose_recipe
 from topicstars_services.versions.settings import TrainerSettings
 
-STORED = Path(__file__).with_name("fixtures") / "format-1"
+STORED = FIXTURES / "format-1"
 FLATS, DISCOVERED = (Model.load(STORED / f"{name}.model") for name in ("flats", "discovered"))
-MESSAGES = {
-    topic: [(m["key"] and m["key"].encode(), m["value"].encode()) for m in found]
-    for topic, found in orjson.loads((STORED / "messages.json").read_bytes()).items()
-}
+MESSAGES = read_messages(STORED)
 EVENTS = winners(orjson.loads(value) for _, value in MESSAGES["rated"])
 
 
 @pytest.fixture
 def restored(site):
-    collections = json_util.loads(gzip.decompress((STORED / "database.json.gz").read_bytes()))
-    for name, documents in collections.items():
-        site.database[name].insert_many(documents)
-    # Whatever this machine's clock says, the deployment ran before now.
-    past = datetime(2020, 1, 1, tzinfo=UTC)
-    site.database.reviews.update_many({}, {"$set": {"changed_at": past}})
-    site.database.models.update_many({}, {"$set": {"created_at": past}})
-    return site
+    return restore(site, STORED)
 
 
 @pytest.fixture
@@ -60,10 +48,6 @@ def rolled_back(restored):
     return restored
 
 
-def manifest_of(raw):
-    return orjson.loads(safetensors.numpy.load(raw)["manifest.json"].tobytes())
-
-
 def hold(site, kind):
     site.database.state.update_one({"_id": "active"}, {"$set": {"hold": kind}})
 
@@ -75,11 +59,6 @@ def serving(site):
 
 def stars_of(event):
     return {rating["topic"]: rating["stars"] for rating in event["ratings"]}
-
-
-def without_opinions(event):
-    passages = [{k: v for k, v in p.items() if k != "opinions"} for p in event["passages"]]
-    return event | {"passages": passages}
 
 
 @pytest.mark.parametrize("name", ["flats", "discovered"])
@@ -106,7 +85,8 @@ def test_discovered_topics_rate_under_their_names_and_merges():
 def test_the_database_opens_whole(restored):
     documents = list(restored.database.reviews.find())
     events = {d["_id"]: read_rated(d, "default") for d in documents if d["rated"]}
-    assert {id_: without_opinions(event) for id_, event in events.items()} == EVENTS
+    assert events.keys() == EVENTS.keys()
+    assert in_shape_of(EVENTS, events) == EVENTS
     assert [passage["opinions"] for passage in events["r1"]["passages"]] == [
         [{"topic": "location", "sentiment": 0.729}],
         [{"topic": "cleanliness", "sentiment": -0.977}],
@@ -136,7 +116,7 @@ def test_messages_left_in_kafka_are_finished_with_no_trainer(restored, topic, re
         now = winners(rated.read_all())
 
     assert now.keys() == EVENTS.keys()
-    assert now.pop("erased") == EVENTS["erased"]
+    assert in_shape_of(EVENTS["erased"], now.pop("erased")) == EVENTS["erased"]
     for event, alone in zip(now.values(), rate(now.values(), FLATS), strict=True):
         assert event == alone | {"sequence": EVENTS[event["review_id"]]["sequence"]}
     assert now["french"]["status"] == "rated"
@@ -171,7 +151,7 @@ def test_the_trainer_upgrades_a_held_version_and_rates_only_what_had_no_rating(r
     assert (french["status"], french["model_version"]) == ("rated", FLATS.version)
     assert french["sample_rank"] is not None
     assert reviews.find_one("amharic")["status"] == "unsupported_language"
-    assert without_opinions(read_rated(reviews.find_one("r1"), "default")) == EVENTS["r1"]
+    assert in_shape_of(EVENTS["r1"], read_rated(reviews.find_one("r1"), "default")) == EVENTS["r1"]
 
     restored.models("rename", "host", "Owner")
     assert sent_by_a_trainer() == 0

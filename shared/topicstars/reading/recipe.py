@@ -79,10 +79,13 @@ def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: s
         raise InvalidModel("the model file is damaged: its recipe is malformed") from None
     if not topics or not all(recipe.words.get(topic.id) for topic in topics):
         raise InvalidModel("the model file is damaged: it lacks a topic's words")
-    return (
-        recipe
-        if (recipe.reader, cleaning) == (READER, CLEANING)
-        else Recipe(words=recipe.words, translations=recipe.translations, rivals=recipe.rivals)
+    if (recipe.reader, cleaning) == (READER, CLEANING):
+        return recipe
+    return Recipe(
+        words=recipe.words,
+        translations=recipe.translations,
+        rivals=recipe.rivals,
+        footers=recipe.footers,
     )
 
 
