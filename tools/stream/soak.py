@@ -37,7 +37,7 @@ OTHER_PROJECTS = {"given": TOPICS, "waiting": None, "reborn": TOPICS}
 SETTINGS = {
     "TOPICSTARS_SESSION_SECONDS": "6",
     # Frequent, quick and always activated retraining, so that models change under the faults.
-    "TOPICSTARS_SAMPLE_SIZE": "500",
+    "TOPICSTARS_SAMPLE_SIZE": "1000",
     "TOPICSTARS_SETTLE_DEADLINE_SECONDS": "5",
     "TOPICSTARS_COHERENCE_TOLERANCE": "2",
     "TOPICSTARS_TAGGED_TOLERANCE": "1",
@@ -166,6 +166,7 @@ def main(
     ):
         for service in SERVICES:
             stream.start(service, program)
+        stream["trainer"].wait_for_log("status", PATIENCE_SECONDS)
         for name, topics in OTHER_PROJECTS.items():
             stream.create_project(name, topics)
         publish(stream.kafka, workload.more(2_000) + calm_weeks(workload))
