@@ -145,7 +145,7 @@ def test_a_gap_in_the_feed_does_not_end_a_flood():
 
 
 def test_an_outage_hides_no_later_one():
-    alerts = fired(CALM + burst("cold", 1000, 30, 29) + burst("cold", 40, 10, 9))
+    alerts = fired(CALM + burst("cold", 1000, 50, 49) + burst("cold", 40, 10, 9))
     assert named(alerts) == [("cold", None, "share")] * 2
 
 
