@@ -28,7 +28,7 @@ MOST = LEAST | {
     },
     "topics": {"location": ["walk", "station"]},
     "effort": "fast",
-    "alerter": {"sensitivity": "low", "webhookSecret": "slack"},
+    "alerter": {"sensitivity": "low", "webhookSecret": "slack", "claim": "figures"},
     "settings": {"TOPICSTARS_AUTO_RERATE_LIMIT": 2_000_000, "TOPICSTARS_SHUTDOWN_SECONDS": 50},
     "keda": {"enabled": True},
 }
@@ -154,3 +154,16 @@ def test_keda_is_told_the_namespace_of_a_bare_service_name(helm):
     values = MOST | {"kafka": {"servers": "kafka:9092, kafka.other:9092,10.0.0.7:9092,[::1]:9092"}}
     rendered = output_of(*helm("template topicstars --namespace shop", values))
     assert '"kafka.shop.svc:9092,kafka.other:9092,10.0.0.7:9092,[::1]:9092"' in rendered
+
+
+def test_a_claim_keeps_one_services_cache_for_its_next_pod(render):
+    objects = render(MOST)
+    claims = {
+        name: volume["persistentVolumeClaim"]["claimName"]
+        for name, pod in pods(objects).items()
+        for volume in pod["volumes"]
+        if volume["name"] == "models" and "emptyDir" not in volume
+    }
+    assert claims == {"alerter": "figures"}
+    assert objects["Deployment", "alerter"]["spec"]["strategy"] == {"type": "Recreate"}
+    assert pods(objects)["alerter"]["securityContext"]["fsGroup"] == 10001

@@ -62,6 +62,8 @@ alerter:
   sensitivity: normal
   # A Secret with the key url, a webhook's address, and the key secret, to sign its messages.
   webhookSecret: ""
+  # As web.claim.
+  claim: ""
   resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 2Gi}}
 
 trainer:
@@ -72,6 +74,8 @@ trainer:
 web:
   # Required: a Secret whose key token holds 16 or more characters.
   secret: ""
+  # A PersistentVolumeClaim for its figures. Without one, each new pod builds them from MongoDB.
+  claim: ""
   replicas: 1
   resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 2Gi}}
 

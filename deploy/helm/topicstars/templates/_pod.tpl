@@ -46,7 +46,8 @@ labels: {{- include "topicstars.labels" . | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{/* A pod's spec, from `root`, `name`, `args` and `resources`. With `serves`, it has probes. */}}
+{{/* A pod's spec, from `root`, `name`, `args` and `resources`. With `serves`, it has probes.
+With `claim`, its cache outlives it. */}}
 {{- define "topicstars.pod" -}}
 {{- $values := .root.Values -}}
 {{- $hasTopics := and (eq .name "trainer") $values.topics -}}
@@ -57,6 +58,9 @@ automountServiceAccountToken: false
 imagePullSecrets: {{ toJson $values.image.pullSecrets }}
 securityContext:
   runAsNonRoot: true
+  {{- if .claim }}
+  fsGroup: 10001
+  {{- end }}
   seccompProfile: {type: RuntimeDefault}
 containers:
   - name: {{ .name }}
@@ -117,7 +121,11 @@ containers:
       {{- end }}
 volumes:
   - {name: tmp, emptyDir: {}}
+  {{- if .claim }}
+  - {name: models, persistentVolumeClaim: {claimName: {{ quote .claim }}}}
+  {{- else }}
   - {name: models, emptyDir: {}}
+  {{- end }}
   {{- if $hasFiles }}
   - name: files
     projected:

@@ -1,5 +1,5 @@
 {{- range $name, $worker := merge (dict "web" .Values.web "alerter" .Values.alerter) .Values.stages }}
-{{- $pod := dict "root" $ "name" $name "args" (list "worker" $name) "resources" $worker.resources "serves" true }}
+{{- $pod := dict "root" $ "name" $name "args" (list "worker" $name) "resources" $worker.resources "serves" true "claim" $worker.claim }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -7,6 +7,10 @@ metadata: {{- include "topicstars.metadata" $pod | nindent 2 }}
 spec:
   {{- if or (not (hasKey $.Values.stages $name)) (not $.Values.keda.enabled) }}
   replicas: {{ dig "replicas" 1 $worker }}
+  {{- end }}
+  {{- if $worker.claim }}
+  # The old pod must let go of its file, or the new one would build another.
+  strategy: {type: Recreate}
   {{- end }}
   selector:
     matchLabels: {{- include "topicstars.labels" $pod | nindent 6 }}
