@@ -133,7 +133,7 @@ def test_it_says_how_to_publish_and_subscribe(up):
     assert f"export TOPICSTARS_KAFKA={up.env['TOPICSTARS_KAFKA']}" in printed
     assert "topicstars publish" in printed
     assert "topicstars subscribe" in printed
-    assert up.dashboard_answers()
+    wait_until(up.dashboard_answers, "the dashboard to load")
 
 
 def test_it_scales_a_stage(up):
