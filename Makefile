@@ -11,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/installed
 	mkdir -p demo
 	$(BIN)/topicstars rate shared/topicstars/files/sample.csv \
-		--out demo/rated.jsonl --report demo/report.html $(ARGS)
+		--out demo/rated.jsonl --alerts demo/alerts.jsonl --report demo/report.html $(ARGS)
 
 up: .venv/installed
 	$(BIN)/topicstars up $(ARGS)

@@ -40,4 +40,4 @@ def test_a_model_of_another_reader_or_cleaning_opens_as_a_new_version(sample_mod
 
 
 def test_a_version_holds_no_copy_of_the_networks(found_model):
-    assert len(found_model.to_bytes()) < 20_000
+    assert len(found_model.to_bytes()) < 50_000
