@@ -52,10 +52,7 @@ def test_the_reference_has_every_setting_with_its_default(reference):
 def test_no_page_names_an_unknown_setting(root, pages):
     # The changelog names those that were removed.
     for page in pages.keys() - {root / "CHANGELOG.md"}:
-        text = pages[page]
-        # The changelog must name the settings that have gone.
-        if page.name != "CHANGELOG.md":
-            assert set(re.findall(r"TOPICSTARS_\w*[A-Z]\b", text)) <= variables(), page
+        assert set(re.findall(r"TOPICSTARS_\w*[A-Z]\b", pages[page])) <= variables(), page
 
 
 def test_every_link_to_a_file_leads_somewhere(pages):
@@ -64,5 +61,19 @@ def test_every_link_to_a_file_leads_somewhere(pages):
         for page, text in pages.items()
         for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", text)
         if not (page.parent / target).exists()
+    ]
+    assert broken == []
+
+
+def test_every_link_to_a_heading_finds_it(pages):
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", pages[page.resolve()], re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+    broken = [
+        (page.name, target, anchor)
+        for page, text in pages.items()
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", text)
+        if anchor not in anchors(page.parent / target if target else page)
     ]
     assert broken == []

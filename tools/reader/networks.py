@@ -1,4 +1,4 @@
-"""The networks in PyTorch. docs/method.md describes them."""
+"""The networks in PyTorch. docs/model-card.md describes them."""
 
 from typing import NamedTuple
 

@@ -39,7 +39,7 @@ effort: ""
 # Further settings for every pod, such as TOPICSTARS_RETENTION_DAYS: 3.
 settings: {}
 
-# The requests cover 1,000 reviews a second, at the costs in docs/operations.md.
+# The requests cover 1,000 reviews a second, at the costs in docs/evaluation.md.
 stages:
   cleaner:
     replicas: 1
