@@ -8,6 +8,7 @@ import topicstars
 
 def test_the_public_names():
     assert [getattr(topicstars, name).__name__ for name in topicstars.__all__] == [
+        "Correction",
         "Model",
         "Rated",
         "TopicstarsError",
