@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, Final, TypeVar, Unpack, cast
 
 from topicstars import stages
-from topicstars.corrections import Correction, Corrector
+from topicstars.corrections import Correction, Corrector, stars_of
 from topicstars.errors import InvalidReview
 from topicstars.events import Rated, Review
 from topicstars.files.read.frames import Reading, frame_like, is_frame, open_frame
@@ -81,9 +81,9 @@ def rate_table(frame: Frame, model: Model, **reading: Unpack[Reading]) -> Frame:
     erases = "deleted" in map(fold, map(str, cast(Any, frame).columns))
     unused = dict.fromkeys(["date", "stars"] if erases else ["date", "stars", "id"])
     reading["columns"] = {**unused, **reading.get("columns", {})}
-    table: dict[str, list[int | None]] = {topic: [] for topic in model.reported_as.values()}
+    table: dict[str, list[int | None]] = {topic: [] for topic in model.reported_names}
     for event in rate(frame, model, **reading):
-        stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
+        stars = stars_of(event)
         for topic, column in table.items():
             column.append(stars.get(topic))
     return cast(Frame, frame_like(frame, table))

@@ -79,8 +79,9 @@ class Model:
         return reported_ids(self.topics)
 
     @cached_property
-    def subtopics_reported_as(self) -> dict[str, str]:
-        return reported_ids(self.subtopics)
+    def reported_names(self) -> dict[str, str]:
+        """By id, the names of the topics that ratings can have."""
+        return {topic: self.names[topic] for topic in self.reported_as.values()}
 
     @cached_property
     def subtopics_shown(self) -> dict[str, RatedSubtopic]:

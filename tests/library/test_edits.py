@@ -28,7 +28,7 @@ def everything(model):
 def test_subtopics_are_edited_as_topics_are():
     edited = MODEL.edited(rename={"s1": " Bad\n bed "}, merge={"s2": "s1"}, hide=["s3", "host"])
 
-    assert edited.subtopics_reported_as == {"s1": "s1", "s2": "s1"}
+    assert reported_ids(edited.subtopics) == {"s1": "s1", "s2": "s1"}
     assert Model.from_bytes(edited.to_bytes()).subtopics_shown["s1"]["name"] == "Bad bed"
     assert list(edited.reported_as) == ["room", "price"]
 

@@ -13,7 +13,7 @@ from tools.harness.clients import Event
 from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment
 from tools.harness.workload import Workload
-from topicstars.corrections import Correction
+from topicstars.corrections import Correction, stars_of
 from topicstars.errors import TopicstarsError
 from topicstars.ordering import correction_in
 from topicstars_services.store.connection import Database
@@ -72,7 +72,7 @@ def audit_corrections(
         said = workload.corrections.get(event["review_id"])
         if said is None or said.text != event["text"]:
             return not event["corrected"]
-        stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
+        stars = stars_of(event)
         return event["corrected"] and {t: stars.get(t) for t in said.ratings} == said.ratings
 
     return {

@@ -13,6 +13,7 @@ import orjson
 
 from tools.measure.data import Records, read_records
 from topicstars import Model, TrainingOptions, load_seeds, rate, train
+from topicstars.corrections import stars_of
 from topicstars.options import Seeds
 
 ENGLISH: Final = ("restaurants", "hotels", "laptops", "apps", "phones")
@@ -76,7 +77,7 @@ def failed_cases(cases: Records, model: Model) -> Records:
 
 
 def _passes(case: Mapping[str, Any], event: Mapping[str, Any]) -> bool:
-    stars = {rating["topic"]: rating["stars"] for rating in event["ratings"]}
+    stars = stars_of(event)
     ranges = [(stars.get(topic, 0), allowed) for topic, allowed in case.get("stars", {}).items()]
     if "overall" in case:
         ranges.append((event["overall"] or 0, case["overall"]))

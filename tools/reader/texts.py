@@ -15,7 +15,6 @@ TABLES = {
     "youtube": ("streams/youtube.csv.gz", "text"),
 }
 STARRED = ("hotels", "restaurants", "beauty", "groceries")
-OPENLY_LICENSED = ("albany", "youtube")
 
 
 def reviews(data: Path, source: str) -> list[str]:

@@ -25,9 +25,8 @@ def rate_file(
 ) -> None:
     """Every row gets an event, while the figures count a review once, as last edited."""
     steps.start("Rating", len(file))
-    topics = {topic: model.names[topic] for topic in model.reported_as.values()}
     with ExitStack() as stack:
-        write = stack.enter_context(writing(out, Layout(topics, file.metadata_names)))
+        write = stack.enter_context(writing(out, Layout(model.reported_names, file.metadata_names)))
         correct = Corrector(corrections, model.topics)
         for batch in stack.enter_context(closing(rate_batches(file.reviews(), model, processes))):
             events = list(map(correct, batch))

@@ -86,8 +86,6 @@ TABLES: Final = {
 _FACT: Final = ", ".join(["review", *VERDICT, *TRAITS])
 VIEWS: Final = {
     "facts": f"SELECT {_FACT} FROM reviews UNION ALL SELECT {_FACT} FROM mentions",
-    "ratings": "FROM mentions WHERE stars > 0",
-    "subtopic_mentions": "FROM mentions WHERE stars = 0",
 }
 
 

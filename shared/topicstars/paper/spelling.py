@@ -7,7 +7,7 @@ from typing import Final
 
 from symspellpy import SymSpell, Verbosity
 
-from topicstars.paper.vocabulary import word_classes
+from topicstars.paper.vocabulary import known_words
 
 # A rare word is likelier to be the writer's own term than a typo for another rare word.
 _CORRECTION_TARGETS: Final = 8_000
@@ -18,7 +18,7 @@ _LONGEST_WORD: Final = 24
 
 def mend(word: str, shortest: int) -> str | None:
     """The known word that lower-case `word` stands for. Only `shortest` letters can hold a typo."""
-    known = word_classes()
+    known = known_words()
     for candidate in (word, _STRETCH.sub(r"\1\1", word), _STRETCH.sub(r"\1", word)):
         if candidate in known:
             return candidate
@@ -35,13 +35,13 @@ def mend(word: str, shortest: int) -> str | None:
 @cache
 def _by_single_letters() -> dict[str, str]:
     """Doubling the wrong letter, as in "dissapointed", is two edits from the word."""
-    common = list(islice(word_classes(), _CORRECTION_TARGETS))
+    common = list(islice(known_words(), _CORRECTION_TARGETS))
     return {_DOUBLE.sub(r"\1", word): word for word in reversed(common)}
 
 
 @cache
 def _speller() -> SymSpell:
     speller = SymSpell(max_dictionary_edit_distance=1)
-    for rank, word in enumerate(islice(word_classes(), _CORRECTION_TARGETS)):
+    for rank, word in enumerate(islice(known_words(), _CORRECTION_TARGETS)):
         speller.create_dictionary_entry(word, _CORRECTION_TARGETS - rank)
     return speller

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Final
 
 from topicstars.paper.markup import blank_markup
-from topicstars.paper.vocabulary import word_classes
+from topicstars.paper.vocabulary import known_words
 from topicstars.paper.words import plain_words
 from topicstars.text.language import identifier
 from topicstars.text.result import CleanText, skipped
@@ -60,4 +60,4 @@ def _language(text: str, tokens: list[str]) -> str:
 
 @cache
 def _everyday_words() -> frozenset[str]:
-    return frozenset(islice(word_classes(), _EVERYDAY_WORDS))
+    return frozenset(islice(known_words(), _EVERYDAY_WORDS))

@@ -22,8 +22,7 @@ def check_sheet_name(path: Path) -> None:
 
 
 def write_sheet(path: Path, events: Iterable[Rated], model: Model) -> None:
-    topics = {topic: model.names[topic] for topic in model.reported_as.values()}
-    with writing(path, _SheetLayout(topics)) as write:
+    with writing(path, _SheetLayout(model.reported_names)) as write:
         for event in events:
             write(event)
 
