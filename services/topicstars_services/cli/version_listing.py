@@ -12,17 +12,15 @@ from topicstars.seeds import unwanted_seeds
 from topicstars.topic import reported_ids
 from topicstars_services.cli.database import connected
 from topicstars_services.store.connection import Database
-from topicstars_services.store.registry import (
-    HOLDS,
-    Active,
-    Registry,
+from topicstars_services.store.registry import HOLDS, Active, Registry
+from topicstars_services.store.runs import Runs
+from topicstars_services.store.versions import (
     Version,
     editable_in,
     effort_of,
     subtopics_of,
     topics_of,
 )
-from topicstars_services.store.runs import Runs
 from topicstars_services.versions.accuracy import USUAL_VERSIONS, Examiner
 from topicstars_services.versions.history import read_history
 

@@ -6,7 +6,15 @@ from operator import attrgetter
 
 from topicstars.analytics.catalogue import Catalogue
 from topicstars.topic import reported_ids
-from topicstars_services.store.registry import Registry, Version, effort_of, subtopics_of, topics_of
+from topicstars_services.store.registry import Registry
+from topicstars_services.store.versions import (
+    Version,
+    editable_in,
+    effort_of,
+    subtopics_of,
+    topics_of,
+    unedited,
+)
 
 
 async def read_catalogue(registry: Registry, version: str) -> Catalogue:
@@ -23,10 +31,7 @@ async def read_catalogue(registry: Registry, version: str) -> Catalogue:
 
 async def read_reporting(registry: Registry) -> dict[str, dict[str, str]]:
     """Give what each version reports each of its topics and subtopics as."""
-    return {
-        each["_id"]: reported_ids([*topics_of(each), *subtopics_of(each)])
-        for each in await registry.versions()
-    }
+    return {each["_id"]: reported_ids(editable_in(each)) for each in await registry.versions()}
 
 
 def yardsticks(versions: Mapping[str, Version]) -> dict[str, str]:
@@ -34,9 +39,6 @@ def yardsticks(versions: Mapping[str, Version]) -> dict[str, str]:
 
     def yardstick(version: Version) -> str:
         merges = {t["id"]: t["merged_into"] for t in version["topics"] if t["merged_into"]}
-        effort = effort_of(version)
-        while version["origin"] == "edited" and version["parent"] in versions:
-            version = versions[version["parent"] or ""]
-        return f"{version['_id']} {effort} {merges}"
+        return f"{unedited(version, versions)['_id']} {effort_of(version)} {merges}"
 
     return {name: yardstick(version) for name, version in versions.items()}

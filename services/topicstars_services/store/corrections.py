@@ -25,7 +25,8 @@ from topicstars_services.store.document import (
     replacing_update,
 )
 from topicstars_services.store.notes import Note, correction_of, note_of, settled, withdrawn
-from topicstars_services.store.registry import Registry, UnknownVersion, topics_of
+from topicstars_services.store.registry import Registry, UnknownVersion
+from topicstars_services.store.versions import topics_of
 
 UNCORRECTED: Final = {"correction": {"$exists": False}}
 _STANDING: Final = {"correction.stands": True}

@@ -5,24 +5,20 @@ version. It changes by compare-and-set, so activation numbers only rise and none
 Workers learn of a change from `versions.announcing`.
 """
 
-import asyncio
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import datetime, timedelta
-from typing import Any, Final, Literal, NotRequired
+from typing import Any, Final, Literal
 
-import orjson
-from gridfs.errors import CorruptGridFile, NoFile
 from pymongo.errors import DuplicateKeyError
 from typing_extensions import TypedDict
 
 from topicstars.errors import InvalidModel, TopicstarsError
-from topicstars.method import Effort, MethodName
+from topicstars.method import Effort
 from topicstars.model import Model
-from topicstars.subtopic import Subtopic
-from topicstars.topic import Topic
-from topicstars_services.store.connection import Database, file_bucket, server_time
+from topicstars_services.store.connection import Database, server_time
+from topicstars_services.store.model_files import ModelFiles
+from topicstars_services.store.versions import Origin, Version, description_of, editable_in
 
 FORMAT: Final = 1
 _ACTIVE: Final = "active"
@@ -32,7 +28,6 @@ _INSTANT: Final = timedelta(milliseconds=1)
 # The versions that were seen to open as themselves, so that no poll reads a file again.
 _UP_TO_DATE: Final[set[str]] = set()
 
-Origin = Literal["trained", "provisional", "edited", "imported", "upgraded"]
 Hold = Literal["rollback", "setting"]
 
 HOLDS: Final[Mapping[Hold, str]] = {
@@ -43,43 +38,6 @@ HOLDS: Final[Mapping[Hold, str]] = {
 
 class UnknownVersion(TopicstarsError):
     pass
-
-
-class Version(TypedDict):
-    """`topics` are `Topic.from_json` fields. `note` says why the trainer did not activate it."""
-
-    _id: str
-    format: int
-    created_at: datetime
-    activated_at: datetime | None
-    origin: Origin
-    parent: str | None
-    note: str | None
-    method: MethodName
-    # Absent from the versions of format-1 files.
-    cleaning: NotRequired[str]
-    training_size: int
-    settings: dict[str, Any]
-    quality: dict[str, float]
-    topics: list[dict[str, Any]]
-    subtopics: NotRequired[list[dict[str, Any]]]
-
-
-def effort_of(version: Version) -> Effort | None:
-    """The paper's method has none, nor has a version of a format-1 file."""
-    return version["settings"].get("effort")
-
-
-def topics_of(version: Version) -> list[Topic]:
-    return [Topic.from_json(fields) for fields in version["topics"]]
-
-
-def subtopics_of(version: Version) -> list[Subtopic]:
-    return [Subtopic(**fields) for fields in version.get("subtopics", ())]
-
-
-def editable_in(version: Version) -> list[Topic | Subtopic]:
-    return [*topics_of(version), *subtopics_of(version)]
 
 
 class Return(TypedDict):
@@ -104,7 +62,7 @@ class Registry:
         self.database = database
         self._versions = database["models"]
         self._state = database["state"]
-        self._files = file_bucket(database, "model_files")
+        self._files = ModelFiles(database)
 
     async def versions(self) -> list[Version]:
         """Newest first."""
@@ -132,18 +90,9 @@ class Registry:
             raise UnknownVersion(f"no model version {version!r}: see `topicstars models list`")
         return found
 
-    async def fetch(self, version: str) -> bytes:
-        """The model file, unchecked. Raises InvalidModel if it is missing or incomplete."""
-        try:
-            download = await self._files.open_download_stream_by_name(version)
-            raw: bytes = await download.read()
-        except (NoFile, CorruptGridFile):
-            raise InvalidModel(_needs_import(version, "missing or incomplete")) from None
-        return raw
-
     async def load(self, version: str) -> Model:
         """An earlier release's file opens as another version. Raises InvalidModel."""
-        return await open_stored(version, await self.fetch(version))
+        return await self._files.load(version)
 
     async def upgraded(self, version: str) -> str:
         """Store the version that `version` opens as, and give its id. Raises InvalidModel."""
@@ -190,23 +139,8 @@ class Registry:
         self, model: Model, origin: Origin, *, parent: str | None = None, note: str | None = None
     ) -> None:
         """Store a version, without activating it. Adding it again mends a damaged file."""
-        await self._keep_file(model.version, model.to_bytes())
-        description: Version = {
-            "_id": model.version,
-            "format": FORMAT,
-            "created_at": await server_time(self.database),
-            "activated_at": None,
-            "origin": origin,
-            "parent": parent,
-            "note": note,
-            "method": model.method,
-            "cleaning": model.cleaning,
-            "training_size": model.training_size,
-            "settings": _plain(dict(model.settings)),
-            "quality": _plain(dict(model.quality)),
-            "topics": _plain([asdict(topic) for topic in model.topics]),
-            "subtopics": [asdict(subtopic) for subtopic in model.subtopics],
-        }
+        await self._files.keep(model.version, model.to_bytes())
+        description = description_of(model, origin, await server_time(self.database), parent, note)
         if original := await self._original(model):
             # It takes the original's place in the order, which tells a rollback from a step ahead.
             description["created_at"] = original["created_at"] + _INSTANT
@@ -217,7 +151,7 @@ class Registry:
     async def mend_original(self, model: Model, raw: bytes) -> None:
         """Mend the stored file that `model` was upgraded from. Reviews may be stamped with it."""
         if await self._original(model):
-            await self._keep_file(model.stored_as, raw)
+            await self._files.keep(model.stored_as, raw)
 
     async def switch(
         self, seen: Active | None, version: str, hold: Hold | None, *, above: int = 0
@@ -300,33 +234,3 @@ class Registry:
             return None
         original: Version | None = await self._versions.find_one({"_id": model.stored_as})
         return original
-
-    async def _keep_file(self, version: str, raw: bytes) -> None:
-        try:
-            await self.load(version)
-        except InvalidModel:
-            # Readers take the latest complete upload, so one that was cut short is never seen.
-            await self._files.upload_from_stream(version, raw)
-
-
-async def open_stored(version: str, raw: bytes) -> Model:
-    """Open the file that is stored as `version`. Raises InvalidModel."""
-    try:
-        model = await asyncio.to_thread(Model.from_bytes, raw)
-    except InvalidModel as error:
-        raise InvalidModel(_needs_import(version, f"unreadable ({error})")) from None
-    if model.stored_as != version:
-        raise InvalidModel(_needs_import(version, f"that of model {model.stored_as}"))
-    return model
-
-
-def _plain(value: object) -> Any:
-    """As the model file has it: without tuples or numpy's numbers."""
-    return orjson.loads(orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY))
-
-
-def _needs_import(version: str, fault: str) -> str:
-    return (
-        f"the stored file of model {version} is {fault}: "
-        "`topicstars models import` a copy, or activate another version"
-    )

@@ -18,7 +18,7 @@ from topicstars.events import DEFAULT_PROJECT
 from topicstars.model import Model
 from topicstars.project import from_label
 from topicstars_services.store.connection import Database
-from topicstars_services.store.registry import Registry, open_stored
+from topicstars_services.store.model_files import ModelFiles, open_stored
 from topicstars_services.stream.retrying import keep_trying
 
 _FILES_KEPT: Final = 10
@@ -62,7 +62,7 @@ class ModelCache:
         path = folder / f"{version}.model"
         with suppress(OSError, InvalidModel):
             return await open_stored(version, await asyncio.to_thread(path.read_bytes))
-        raw = await Registry(self.database.of(*from_label(label))).fetch(version)
+        raw = await ModelFiles(self.database.of(*from_label(label))).fetch(version)
         model = await open_stored(version, raw)
         try:
             await asyncio.to_thread(self._keep, raw, path)

@@ -11,7 +11,8 @@ from topicstars.errors import TopicstarsError
 from topicstars.training.accuracy import Accuracy, accuracy, predict, tally
 from topicstars_services.store.connection import Database
 from topicstars_services.store.corrections import Corrections
-from topicstars_services.store.registry import Registry, Version, topics_of
+from topicstars_services.store.registry import Registry
+from topicstars_services.store.versions import Version, topics_of
 
 MOST_VERDICTS: Final = 2_000
 USUAL_VERSIONS: Final = 5

@@ -7,7 +7,8 @@ from topicstars.model import Model
 from topicstars.options import Seeds
 from topicstars.topic import carry_edits
 from topicstars.training.fitting import provisional_model
-from topicstars_services.store.registry import Active, Registry, Version, subtopics_of, topics_of
+from topicstars_services.store.registry import Active, Registry
+from topicstars_services.store.versions import Version, subtopics_of, topics_of
 
 
 async def apply_settings(

@@ -9,14 +9,8 @@ from typing import Final, Literal
 from topicstars.method import Effort, MethodName
 from topicstars.subtopic import Subtopic
 from topicstars.topic import Topic
-from topicstars_services.store.registry import (
-    Origin,
-    Registry,
-    Return,
-    Version,
-    editable_in,
-    effort_of,
-)
+from topicstars_services.store.registry import Registry, Return
+from topicstars_services.store.versions import Origin, Version, editable_in, effort_of
 
 _LATEST: Final = 50
 _TOP_WORDS: Final = 5

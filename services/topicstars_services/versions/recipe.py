@@ -9,7 +9,7 @@ from hashlib import sha256
 import orjson
 
 from topicstars.options import Seeds, TrainingOptions
-from topicstars_services.store.registry import Version, effort_of
+from topicstars_services.store.versions import Version, effort_of
 from topicstars_services.versions.settings import TrainerSettings
 
 

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from topicstars.subtopic import Subtopic
 from topicstars.topic import Topic, reported_ids
-from topicstars_services.store.registry import Registry, Version, editable_in
+from topicstars_services.store.registry import Registry
+from topicstars_services.store.versions import Version, editable_in, unedited
 
 
 async def lacking_restored(registry: Registry, active: str, versions: Sequence[str]) -> list[str]:
@@ -13,9 +14,7 @@ async def lacking_restored(registry: Registry, active: str, versions: Sequence[s
     by_id = {version["_id"]: version for version in await registry.versions()}
 
     def trained_at(version: Version) -> datetime:
-        while version["origin"] == "edited" and (parent := by_id.get(version["parent"] or "")):
-            version = parent
-        return version["created_at"]
+        return unedited(version, by_id)["created_at"]
 
     wanted, since = editable_in(by_id[active]), trained_at(by_id[active])
     return [

@@ -24,8 +24,9 @@ from topicstars_services.store.connection import Database, server_time
 from topicstars_services.store.corpus import Corpus
 from topicstars_services.store.corrections import Corrections
 from topicstars_services.store.lease import Lease
-from topicstars_services.store.registry import Active, Registry, Version
+from topicstars_services.store.registry import Active, Registry
 from topicstars_services.store.runs import Outcome, Run, Runs
+from topicstars_services.store.versions import Version
 from topicstars_services.versions.accuracy import MOST_VERDICTS
 from topicstars_services.versions.gate import Comparison, compare, compare_accuracy
 from topicstars_services.versions.recipe import Recipe, choose_recipe, recipe_of
