@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any, Final, TypeVar, Unpack, cast
 
 from topicstars import stages
-from topicstars.corrections import Correction, Corrector, stars_of
+from topicstars.corrected import Corrector
+from topicstars.corrections import Correction, stars_of
 from topicstars.errors import InvalidReview
 from topicstars.events import Rated, Review
 from topicstars.files.read.frames import Reading, frame_like, is_frame, open_frame

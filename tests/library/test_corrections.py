@@ -10,7 +10,8 @@ from scipy.stats import binomtest
 
 import topicstars
 from tests.web.events import TOPICS, rated
-from topicstars.corrections import Correction, amended, corrected, side, stars_of, uncorrected
+from topicstars.corrected import corrected, uncorrected
+from topicstars.corrections import Correction, amended, side, stars_of
 from topicstars.errors import InvalidCorrection
 from topicstars.ordering import correction_in, revision_of, sequence, with_correction
 from topicstars.topic import edit_topics

@@ -17,7 +17,7 @@ from tools.harness.workers import Deployment
 from topicstars.corrections import stars_of
 from topicstars.training.lots import is_in_lot
 from topicstars_services.cli.corrections import corrections
-from topicstars_services.store.corrections import Corrections
+from topicstars_services.store.corrected import CorrectedReviews
 from topicstars_services.store.tokens import Tokens
 
 
@@ -145,7 +145,7 @@ def test_a_new_cluster_gets_the_corrections_and_a_restored_backup_gets_them_back
 
     def reconcile(in_kafka):
         reviews.update_many({}, {"$unset": {"unsent": ""}})
-        site.deployment.within("default", lambda db: Corrections(db).reconcile(in_kafka))
+        site.deployment.within("default", lambda db: CorrectedReviews(db).reconcile(in_kafka))
         return reviews.find_one("d")
 
     stored("d", host=5)

@@ -12,7 +12,7 @@ from tools.harness.person import audit_corrections
 from tools.harness.workers import Deployment
 from tools.harness.workload import Workload
 from topicstars import stages
-from topicstars.corrections import Corrector
+from topicstars.corrected import Corrector
 from topicstars.events import DEFAULT_PROJECT
 from topicstars.intake import parse_review
 from topicstars.model import Model

@@ -5,7 +5,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from topicstars.analytics.spool import Spool
-from topicstars.corrections import Correction, Corrector
+from topicstars.corrected import Corrector
+from topicstars.corrections import Correction
 from topicstars.files.parallel import rate_batches
 from topicstars.files.read.reader import ReviewFile
 from topicstars.files.write.layout import Layout

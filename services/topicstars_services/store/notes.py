@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from typing_extensions import TypedDict
 
-from topicstars.corrections import Correction, corrected, text_digest, uncorrected
+from topicstars.corrected import corrected, uncorrected
+from topicstars.corrections import Correction, text_digest
 from topicstars.events import Rated
 from topicstars.ordering import correction_in, with_correction
 from topicstars.topic import Topic

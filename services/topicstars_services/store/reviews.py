@@ -9,7 +9,7 @@ from pymongo.errors import AutoReconnect, BulkWriteError
 
 from topicstars.events import Cleaned, Rated
 from topicstars_services.store.connection import Database, StoreUnavailable, server_time
-from topicstars_services.store.corrections import INDEXES, UNCORRECTED, Corrections
+from topicstars_services.store.corrected import INDEXES, UNCORRECTED, CorrectedReviews
 from topicstars_services.store.document import (
     REVIEWS,
     TRAINABLE,
@@ -30,7 +30,7 @@ class ReviewStore:
         self.project = database.project
         self._database = database
         self._reviews = database[REVIEWS]
-        self._corrections = Corrections(database)
+        self._corrected = CorrectedReviews(database)
 
     async def create_indexes(self) -> None:
         await self._reviews.create_indexes(
@@ -76,7 +76,7 @@ class ReviewStore:
         missed = await self._insert(new) + await self._update(changed, upsert=True)
         await self._update(missed, upsert=False)
         # Or else a person has corrected the review.
-        await self._corrections.write_over(missed)
+        await self._corrected.write_over(missed)
 
     async def erased(self) -> AsyncIterator[list[str]]:
         """The ids of all erased reviews, in batches."""

@@ -21,7 +21,7 @@ from topicstars_services.kafka.clients import deliver, open_producer
 from topicstars_services.kafka.messages import Output, encode, open_packer, send_packed
 from topicstars_services.settings import KafkaSettings
 from topicstars_services.store.connection import Database
-from topicstars_services.store.corrections import Corrections, Unsent
+from topicstars_services.store.corrected import CorrectedReviews, Unsent
 from topicstars_services.store.projects import for_each_project
 from topicstars_services.stream.corrections import note_message
 from topicstars_services.stream.retrying import keep_trying
@@ -49,7 +49,7 @@ def relayed_in(event: Mapping[str, Any]) -> Rated | None:
 
 
 async def _send(database: Database, kafka: KafkaSettings) -> bool:
-    store, topics = Corrections(database), kafka.topics
+    store, topics = CorrectedReviews(database), kafka.topics
     if not (unsent := await store.unsent(_BATCH)):
         return False
     async with open_producer(kafka, topics.corrections) as producer, open_packer(kafka) as packer:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
 from topicstars.analytics.catalogue import Catalogue
-from topicstars.corrections import uncorrected
+from topicstars.corrected import uncorrected
 from topicstars.errors import NotFound
 from topicstars_services.versions.accuracy import USUAL_VERSIONS
 from topicstars_services.web.corrections import Next

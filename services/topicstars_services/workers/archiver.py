@@ -20,7 +20,7 @@ from topicstars_services.environment import Environment
 from topicstars_services.kafka.keys import kept_key
 from topicstars_services.kafka.messages import LaterFormat, Record, decode, project_of
 from topicstars_services.store.connection import Database, StoreUnavailable, connect
-from topicstars_services.store.corrections import Corrections
+from topicstars_services.store.corrected import CorrectedReviews
 from topicstars_services.store.document import ReviewContent, content_of
 from topicstars_services.store.projects import Projects
 from topicstars_services.store.reviews import ReviewStore
@@ -108,7 +108,7 @@ class _Archiver:
     async def _reconcile_corrections(self) -> None:
         async with open_notes(self._stage.environment.kafka) as notes:
             for database in await Projects(self._database).live():
-                await Corrections(database).reconcile(notes.of_project(database.label))
+                await CorrectedReviews(database).reconcile(notes.of_project(database.label))
 
     async def _patiently(self, action: Callable[[], Awaitable[object]]) -> None:
         pause = self._stage.health.waiting("MongoDB")
