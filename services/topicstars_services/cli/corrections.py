@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from topicstars.options import MOST_TO_CHECK, USUAL_TO_CHECK
-from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.options import ALL_CHECKED, EXISTING_FILE, NEW_FILE
+from topicstars_services.cli.outputs import check_outputs
 from topicstars_services.cli.project_option import ProjectGroup, project_option
-from topicstars_services.cli.recipe import ALL_CHECKED, EXISTING_FILE
 
 
 @click.group(cls=ProjectGroup)

@@ -1,6 +1,6 @@
 """The INPUT argument and its options, which `rate`, `train` and `publish` share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Final, get_args
 import click
 
 from topicstars.files.read.source import DateOrder, Format, Source
+from topicstars_services.cli.options import Command, with_parameters
 
 if TYPE_CHECKING:
     from topicstars.files.read.reader import ReviewFile
 
-Command = Callable[..., None]
 
 _ROLES: Final = {
     "text": "The column with the review; repeat it to join several.",
@@ -80,14 +80,6 @@ def input_options(command: Command) -> Command:
         command(source=source, **given)
 
     return with_parameters(with_source, _PARAMETERS)
-
-
-def with_parameters(
-    command: Command, parameters: Sequence[Callable[[Command], Command]]
-) -> Command:
-    for parameter in reversed(parameters):
-        command = parameter(command)
-    return command
 
 
 @contextmanager

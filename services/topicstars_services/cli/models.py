@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from topicstars_services.cli.options import AS_JSON, EXISTING_FILE, NEW_FILE
 from topicstars_services.cli.project_option import ProjectGroup, project_option
 
-_JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 _TOPICS = click.argument("topics", nargs=-1, required=True)
 
 
@@ -17,7 +17,7 @@ def models() -> None:
 
 
 @models.command("list")
-@_JSON
+@AS_JSON
 def list_versions(as_json: bool) -> None:
     """List the versions, newest first, and any recent failures to train."""
     from topicstars_services.cli import version_listing
@@ -27,7 +27,7 @@ def list_versions(as_json: bool) -> None:
 
 @models.command()
 @click.argument("version", required=False)
-@_JSON
+@AS_JSON
 def show(version: str | None, as_json: bool) -> None:
     """Show the topics, subtopics, settings and quality of VERSION, or of the active one."""
     from topicstars_services.cli import version_listing
@@ -36,7 +36,7 @@ def show(version: str | None, as_json: bool) -> None:
 
 
 @models.command()
-@_JSON
+@AS_JSON
 def history(as_json: bool) -> None:
     """List what each training, edit, undo and rollback changed, newest first."""
     from topicstars_services.cli import version_listing
@@ -46,7 +46,7 @@ def history(as_json: bool) -> None:
 
 @models.command()
 @click.argument("versions", metavar="[VERSION]...", nargs=-1)
-@_JSON
+@AS_JSON
 def accuracy(versions: tuple[str, ...], as_json: bool) -> None:
     """Measure VERSIONs, or the latest few, on the checked reviews that were drawn by lot."""
     from topicstars_services.cli import version_listing
@@ -58,7 +58,7 @@ def accuracy(versions: tuple[str, ...], as_json: bool) -> None:
 @click.option("--force", is_flag=True, help="Train even if nothing is new.")
 @click.option(
     "--topics",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="A YAML file of topics, in place of the active version's.",
 )
 def train(force: bool, topics: Path | None) -> None:
@@ -136,9 +136,7 @@ def restore(topics: tuple[str, ...]) -> None:
 
 @models.command("export")
 @click.argument("version", required=False)
-@click.option(
-    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file."
-)
+@click.option("--out", required=True, type=NEW_FILE, help="The file.")
 def export_version(version: str | None, out: Path) -> None:
     """Save VERSION, or the active one, as a file for `rate --model`."""
     from topicstars_services.cli import version_changes
@@ -147,7 +145,7 @@ def export_version(version: str | None, out: Path) -> None:
 
 
 @models.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--activate", is_flag=True, help="Activate it too.")
 def import_version(file: Path, activate: bool) -> None:
     """Store a model FILE as a version."""

@@ -3,13 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Final
 
 import click
 
 from topicstars.files.read.source import STANDARD_INPUT
-
-NEW_FILE: Final = click.Path(dir_okay=False, path_type=Path)
 
 
 def check_outputs(*paths: Path | None, inputs: Iterable[Path | None]) -> None:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from topicstars_services.cli.options import AS_JSON, EXISTING_FILE
+
 
 @click.group()
 def projects() -> None:
@@ -14,7 +16,7 @@ def projects() -> None:
 @click.argument("name")
 @click.option(
     "--topics",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="A YAML file of topics and their seed words, with which rating starts at once.",
 )
 def create(name: str, topics: Path | None) -> None:
@@ -25,7 +27,7 @@ def create(name: str, topics: Path | None) -> None:
 
 
 @projects.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+@AS_JSON
 def list_projects(as_json: bool) -> None:
     """List the projects, with their stored reviews and active versions."""
     from topicstars_services.cli import project_changes

@@ -9,12 +9,12 @@ import click
 
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
+from topicstars_services.cli.options import was_typed
 from topicstars_services.cli.project_option import (
     chosen_project,
     project_option,
     project_or_default,
 )
-from topicstars_services.cli.recipe import was_typed
 
 _REVIEWS_IN_FLIGHT: Final = 5_000
 

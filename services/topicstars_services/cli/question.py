@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 import click
 
 from topicstars.errors import Refusal
-from topicstars_services.cli.inputs import Command, with_parameters
+from topicstars_services.cli.options import Command, with_parameters
 
 if TYPE_CHECKING:
     from topicstars.analytics.figures.sides import Question

@@ -10,16 +10,10 @@ from topicstars.analytics.alerts.event import Sensitivity
 from topicstars.files.read.source import Source
 from topicstars_services.cli.alerts import check_alerts_name, print_alerts, write_alerts
 from topicstars_services.cli.inputs import input_options, read_input
-from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.options import EXISTING_FILE, NEW_FILE, setting, was_set, was_typed
+from topicstars_services.cli.outputs import check_outputs
 from topicstars_services.cli.question import check_fields, question_options
-from topicstars_services.cli.recipe import (
-    EXISTING_FILE,
-    Recipe,
-    recipe_options,
-    setting,
-    was_set,
-    was_typed,
-)
+from topicstars_services.cli.recipe import Recipe, recipe_options
 
 if TYPE_CHECKING:
     from topicstars.analytics.figures.sides import Question

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, get_args
 
 import click
-from click.core import ParameterSource
 
 from topicstars.options import (
     Option,
@@ -18,17 +17,20 @@ from topicstars.options import (
     split_words,
     training_options,
 )
-from topicstars_services.cli.inputs import Command, with_parameters
+from topicstars_services.cli.options import (
+    ALL_CHECKED,
+    EXISTING_FILE,
+    Command,
+    setting,
+    was_typed,
+    with_parameters,
+)
 
 if TYPE_CHECKING:
     from topicstars.corrections import Correction
     from topicstars.files.read.reader import ReviewFile
     from topicstars.model import Model
 
-EXISTING_FILE: Final = click.Path(exists=True, dir_okay=False, path_type=Path)
-ALL_CHECKED: Final = click.option(
-    "--all-checked", is_flag=True, help="Take every unmarked row of a sheet as checked."
-)
 
 _PAPER_ONLY: Final = [name for name, *_, option in training_options() if option.is_paper_only]
 
@@ -82,20 +84,6 @@ class Recipe:
         rename = {first: name for name, (first, *_) in self.themes.items()}
         merge = {other: first for first, *others in self.themes.values() for other in others}
         return model.edited(rename=rename, merge=merge) if self.themes else model
-
-
-def setting(flag: str, **details: Any) -> Callable[[Command], Command]:
-    """An option that a worker's variable of the same name sets too."""
-    variable = "TOPICSTARS_" + flag.removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, envvar=variable, **details)
-
-
-def was_typed(option: str) -> bool:
-    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
-
-
-def was_set(option: str) -> bool:
-    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
 
 
 def _flag(name: str, kind: Any, default: Any, option: Option) -> Callable[[Command], Command]:

@@ -21,8 +21,7 @@ def status(as_json: bool) -> None:
     kafka, project = KafkaSettings(), project_or_default()
     asyncio.run(require_project(kafka, project))
     stream = asyncio.run(read_status(kafka, project))
-    trainer = asyncio.run(_describe_trainer(project))
-    alerter = asyncio.run(_describe_alerter(project))
+    trainer, alerter = asyncio.run(_describe_trainer_and_alerter(project))
     if as_json:
         click.echo(to_json(vars(stream) | {"trainer": trainer, "alerter": alerter}))
         return
@@ -39,33 +38,21 @@ def status(as_json: bool) -> None:
     click.echo(f"dead letters: {stream.dead_letters:,}{advice}")
 
 
-async def _describe_trainer(project: str) -> str:
+async def _describe_trainer_and_alerter(project: str) -> tuple[str, str]:
+    from topicstars_services.alerting.status import describe_alerter
+    from topicstars_services.store.alerts import AlertStore
     from topicstars_services.store.connection import StoreUnavailable, connect
     from topicstars_services.store.projects import Projects
     from topicstars_services.store.settings import MongoSettings
     from topicstars_services.store.trainer_status import read_trainer_status
 
     try:
-        async with connect(MongoSettings()) as database:
-            found = await read_trainer_status(await Projects(database).open(project))
+        async with connect(MongoSettings()) as whole:
+            database = await Projects(whole).open(project)
+            found = await read_trainer_status(database)
+            alerter = describe_alerter(await AlertStore(database).status())
     except StoreUnavailable as error:
-        return f"unknown; {error}"
+        return f"unknown; {error}", "unknown"
     if found is None:
-        return "has not run yet; start it with `topicstars worker trainer`"
-    return f"{found['message']} (as of {found['updated_at']:%F %R %Z})"
-
-
-async def _describe_alerter(project: str) -> str:
-    from topicstars_services.alerting.status import describe_alerter
-    from topicstars_services.store.alerts import AlertStore
-    from topicstars_services.store.connection import StoreUnavailable, connect
-    from topicstars_services.store.projects import Projects
-    from topicstars_services.store.settings import MongoSettings
-
-    try:
-        async with connect(MongoSettings()) as database:
-            return describe_alerter(
-                await AlertStore(await Projects(database).open(project)).status()
-            )
-    except StoreUnavailable:
-        return "unknown"
+        return "has not run yet; start it with `topicstars worker trainer`", alerter
+    return f"{found['message']} (as of {found['updated_at']:%F %R %Z})", alerter

@@ -6,7 +6,8 @@ import click
 
 from topicstars.files.read.source import Source
 from topicstars_services.cli.inputs import input_options, read_input
-from topicstars_services.cli.outputs import NEW_FILE, check_outputs
+from topicstars_services.cli.options import NEW_FILE
+from topicstars_services.cli.outputs import check_outputs
 from topicstars_services.cli.recipe import Recipe, recipe_options
 
 
