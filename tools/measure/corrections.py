@@ -8,7 +8,6 @@ The checked reviews are left out of the score, both before and after.
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import Final, get_args
@@ -21,9 +20,8 @@ from topicstars import Correction, Model, TrainingOptions, rate, train
 from topicstars.corrections import Stars, side, stars_of, whole_verdict
 from topicstars.method import Effort
 from topicstars.training.accuracy import predict, tally
-from topicstars.training.choosing import most_instructive
-from topicstars.training.lots import POOL, is_in_lot, mixed
-from topicstars.training.sampling import sample_reviews
+from topicstars.training.choosing import to_check
+from topicstars.training.lots import is_in_lot
 
 _HANDFUL: Final = 5
 _WRONG_ONE_IN: Final = 10
@@ -74,10 +72,7 @@ def _as_typed(gold: Mapping[str, int], rated: Mapping[str, int], model: Model) -
 
 
 def _queue(verdicts: Mapping[str, Correction], model: Model, count: int) -> list[Correction]:
-    sample = sample_reviews((verdict.review for verdict in verdicts.values()), POOL)
-    drawn = [review for review in sample if is_in_lot(review["review_id"])]
-    pool = [review for review in sample if not is_in_lot(review["review_id"])]
-    offered = islice(mixed(drawn, most_instructive(pool, model, count)), count)
+    offered = to_check((verdict.review for verdict in verdicts.values()), model, count)
     ids = (review["review_id"] for review in offered)
     return [replace(verdicts[id_], random=is_in_lot(id_)) for id_ in ids]
 

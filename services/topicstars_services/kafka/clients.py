@@ -18,6 +18,8 @@ from topicstars_services.settings import InvalidSettings, KafkaSettings
 MAX_REQUEST_BYTES: Final = 2_000_000
 _DELIVERY_SECONDS: Final = 60
 _CLOSING_SECONDS: Final = 3
+# The question where a topic ends queues behind any fetch that is waiting for news.
+_PAUSED_WAIT_MS: Final = 10
 
 # Where no logs are set up, as in a command, aiokafka would print its retries before our one line.
 logging.getLogger("aiokafka").addHandler(logging.NullHandler())
@@ -94,6 +96,14 @@ async def open_reader(
         reader.assign(partitions)
         # Settles where "latest" is, so that nothing sent from now on is missed.
         await asyncio.gather(*map(reader.position, partitions))
+        yield reader
+
+
+@asynccontextmanager
+async def open_paused(settings: KafkaSettings, topic: str) -> AsyncIterator[AIOKafkaConsumer]:
+    """A reader of a whole topic that fetches only within `read_to_end`."""
+    async with open_reader(settings, topic, fetch_wait_ms=_PAUSED_WAIT_MS) as reader:
+        reader.pause(*reader.assignment())
         yield reader
 
 

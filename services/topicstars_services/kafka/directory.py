@@ -13,13 +13,11 @@ from topicstars.events import DEFAULT_PROJECT
 from topicstars.ordering import Arrival
 from topicstars.project import UnknownProject, from_label, is_deleted, label_of
 from topicstars_services.kafka.announcements import Announcement, ProjectNews
-from topicstars_services.kafka.clients import open_reader, read_to_end
+from topicstars_services.kafka.clients import open_paused, read_to_end
 from topicstars_services.kafka.keys import kept_key
 from topicstars_services.settings import KafkaSettings
 
 _NEWS: Final[TypeAdapter[Announcement | ProjectNews]] = TypeAdapter(Announcement | ProjectNews)
-# The question where the topic ends queues behind any fetch that is waiting for news.
-_FETCH_WAIT_MS: Final = 10
 
 # Commands read announcements too, and unconfigured, structlog would write into their output.
 log = logging.getLogger(__name__)
@@ -86,7 +84,6 @@ class FollowedDirectory(Directory):
     def __init__(self, reader: AIOKafkaConsumer) -> None:
         super().__init__()
         self._reader, self._reading = reader, asyncio.Lock()
-        reader.pause(*reader.assignment())
 
     async def refresh(self) -> None:
         """Read all that was announced before this call."""
@@ -98,7 +95,7 @@ class FollowedDirectory(Directory):
 
 @asynccontextmanager
 async def open_directory(kafka: KafkaSettings) -> AsyncIterator[FollowedDirectory]:
-    async with open_reader(kafka, kafka.topics.models, fetch_wait_ms=_FETCH_WAIT_MS) as reader:
+    async with open_paused(kafka, kafka.topics.models) as reader:
         directory = FollowedDirectory(reader)
         await directory.refresh()
         yield directory

@@ -5,20 +5,17 @@ It is in Kafka, not only in MongoDB, so that a rater keeps corrections while Mon
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Final, Literal
+from typing import Literal
 
 import orjson
 import structlog
 from aiokafka import AIOKafkaConsumer
 from pydantic import BaseModel, ValidationError
 
-from topicstars_services.kafka.clients import Message, open_reader, read_to_end
+from topicstars_services.kafka.clients import Message, open_paused, read_to_end
 from topicstars_services.kafka.keys import kept_key
 from topicstars_services.settings import KafkaSettings, TopicNames
 from topicstars_services.store.notes import Note
-
-# The question where the topic ends queues behind any fetch that is waiting for news.
-_FETCH_WAIT_MS: Final = 10
 
 log = structlog.get_logger()
 
@@ -35,7 +32,6 @@ class Notes:
     def __init__(self, reader: AIOKafkaConsumer) -> None:
         self._reader = reader
         self._entries: dict[bytes | None, _Entry] = {}
-        reader.pause(*reader.assignment())
 
     def get(self, key: bytes | None) -> Note | None:
         entry = self._entries.get(key)
@@ -68,7 +64,7 @@ class Notes:
 
 @asynccontextmanager
 async def open_notes(kafka: KafkaSettings) -> AsyncIterator[Notes]:
-    async with open_reader(kafka, kafka.topics.corrections, fetch_wait_ms=_FETCH_WAIT_MS) as reader:
+    async with open_paused(kafka, kafka.topics.corrections) as reader:
         notes = Notes(reader)
         await notes.refresh()
         yield notes

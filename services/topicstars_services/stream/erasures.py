@@ -14,8 +14,8 @@ from topicstars.events import Review
 from topicstars_services.kafka.clients import (
     Message,
     deliver,
+    open_paused,
     open_producer,
-    open_reader,
     read_to_end,
 )
 from topicstars_services.kafka.messages import Output, encode
@@ -23,8 +23,6 @@ from topicstars_services.settings import KafkaSettings, TopicNames
 
 # Compaction would drop a key with no value.
 _VALUE: Final = b'{"format":1}'
-# The question where the topic ends queues behind any fetch that is waiting for news.
-_FETCH_WAIT_MS: Final = 10
 
 
 class Erasures:
@@ -36,7 +34,6 @@ class Erasures:
     def __init__(self, reader: AIOKafkaConsumer, producer: AIOKafkaProducer, topic: str) -> None:
         self._reader, self._producer, self._topic = reader, producer, topic
         self._keys: set[bytes] = set()
-        reader.pause(*reader.assignment())
 
     async def add(self, keys: Collection[bytes | None]) -> None:
         """Returns when Kafka has them all."""
@@ -57,7 +54,7 @@ async def open_erasures(kafka: KafkaSettings) -> AsyncIterator[Erasures]:
     topic = kafka.topics.erasures
     async with (
         open_producer(kafka, topic) as producer,
-        open_reader(kafka, topic, fetch_wait_ms=_FETCH_WAIT_MS) as reader,
+        open_paused(kafka, topic) as reader,
     ):
         yield Erasures(reader, producer, topic)
 

@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from topicstars.reading.gist import unit
 from topicstars.reading.learned import Adjustment
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.pieces import Floats
@@ -59,13 +60,7 @@ def meanings(vectors: Floats, pieces: Sequence[Sequence[int]]) -> Doubles:
     ends = np.cumsum([0, *map(len, pieces)])
     uses = csr_array((np.ones(len(columns), np.float32), columns, ends), (len(pieces), len(ids)))
     words = uses @ shipped().pieces.levels(ids)
-    return _stepped(np.hstack([direction(vectors), _WORDS_WEIGHT * direction(words)]))
-
-
-def direction(rows: Floats) -> Floats:
-    """Scale each row to a length of 1."""
-    directions: Floats = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
-    return directions
+    return _stepped(np.hstack([unit(vectors), _WORDS_WEIGHT * unit(words)]))
 
 
 def _stepped(values: Floats) -> Doubles:

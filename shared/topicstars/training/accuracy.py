@@ -76,6 +76,11 @@ def tally(verdict: Correction, predicted: Stars, topics: Sequence[Topic]) -> Tal
     )
 
 
+def examine(model: Model, verdicts: Sequence[Correction]) -> list[Tally]:
+    answers = zip(verdicts, predict(model, verdicts), strict=True)
+    return [tally(verdict, predicted, model.topics) for verdict, predicted in answers]
+
+
 def accuracy(tallies: Sequence[Tally]) -> Accuracy:
     right, given, wanted = np.array(tallies, float).reshape(-1, 3).T
     return Accuracy(
@@ -91,11 +96,7 @@ def contest(new: Model, old: Model, verdicts: Sequence[Correction]) -> Contest:
         for verdict in verdicts
     ]
 
-    def tallies(model: Model) -> list[Tally]:
-        answers = zip(verdicts, predict(model, verdicts), strict=True)
-        return [tally(verdict, predicted, model.topics) for verdict, predicted in answers]
-
-    return paired_test(tallies(new), tallies(old))
+    return paired_test(examine(new, verdicts), examine(old, verdicts))
 
 
 def paired_test(new: Sequence[Tally], old: Sequence[Tally]) -> Contest:

@@ -5,19 +5,24 @@ terms for all the borderline sentences of the pool. So a review is chosen for be
 like many others, and once it is chosen, its like are worth less.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from topicstars import stages
+from topicstars.corrections import Correction
 from topicstars.events import Review
 from topicstars.model import Model
-from topicstars.reading.adjusting import direction
+from topicstars.reading.gist import unit
 from topicstars.reading.pieces import Floats, Ids
 from topicstars.reading.reader import Reader
+from topicstars.training.lots import POOL, is_in_lot, mixed
 from topicstars.training.readings import Readings, read_reviews
+from topicstars.training.sampling import sample_reviews
 
 _DIRECTIONS: Final = 40
 # How far the bias, the slope and the sentence's vector are expected to move a logit.
@@ -29,6 +34,21 @@ _HUMILITY: Final = 2.0
 # The logit from which a topic counts as judged.
 _BORDER: Final = -0.5
 _SURE: Final = 1e-4
+
+
+def to_check(
+    reviews: Iterable[Review], model: Model, count: int, done: Sequence[Correction] = ()
+) -> list[Review]:
+    """Give the reviews that a deployment would offer next, with those drawn by lot among them."""
+    known = {correction.review_id for correction in done}
+    unchecked = (review for review in reviews if review["review_id"] not in known)
+    cleaned = stages.clean(sample_reviews(unchecked, POOL), model)
+    sample = [event["review"] for event in cleaned if not event["status"]]
+    drawn = [review for review in sample if is_in_lot(review["review_id"])]
+    pool = [review for review in sample if not is_in_lot(review["review_id"])]
+    checked = [correction.review for correction in done if not correction.random]
+    chosen = most_instructive(pool, model, count, checked)
+    return list(islice(mixed(drawn, chosen, len(done)), count))
 
 
 def most_instructive(
@@ -55,7 +75,7 @@ def _best_sentences(readings: Readings, topics: Sequence[int]) -> tuple[Floats, 
     presence, vectors = readings.chances.presence[:, topics], readings.chances.vector
     best = np.maximum.reduceat(presence, readings.starts)
     rows = np.arange(len(presence))[:, None] * (presence == best[readings.owners])
-    vectors = direction(vectors)
+    vectors = unit(vectors)
     directions = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_DIRECTIONS:]
     narrow = (vectors @ directions)[np.maximum.reduceat(rows, readings.starts).T]
     logits = logit(best.T.clip(_SURE, 1 - _SURE))

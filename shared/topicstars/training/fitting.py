@@ -40,32 +40,29 @@ def train(
     options, progress = options or TrainingOptions(), progress or (lambda step: None)
     seeds = check_seeds(topics.items()) if topics else {}
     progress("Sampling and cleaning reviews")
-    sample = stages.clean(sample_reviews(reviews, options.sample_size))
+    sample = sample_reviews(reviews, options.sample_size)
     if options.method == "paper":
-        from topicstars.paper.cleaning import clean_text
-        from topicstars.training.paper import fit
+        from topicstars.paper.triage import triage
+        from topicstars.training import paper
 
-        cleaned = [event for event in sample if not clean_text(event["review"]["text"]).status]
+        readable = [review for review in sample if not triage(review["text"]).status]
+        _check_enough(readable, seeds)
+        model = _with_edits(paper.fit(readable, seeds, options, previous, progress), previous)
     else:
-        from topicstars.training.default import fit
+        from topicstars.training import default
 
-        cleaned = [event for event in sample if not event["status"]]
-    passages = sum(len(event["passages"]) for event in cleaned)
-    if not seeds and len(cleaned) < MIN_REVIEWS and passages < _MIN_PASSAGES:
-        raise TooFewReviews(
-            f"finding topics needs at least {MIN_REVIEWS} readable reviews, and there are "
-            f"{len(cleaned)}; add reviews, or name the topics in a topics file"
-        )
-    model = fit(cleaned, seeds, options, previous, progress)
-    model = replace(model, topics=carry_edits(model.topics, previous.topics if previous else ()))
-    if options.method == "default" and (cleaned or previous):
-        from topicstars.training.subtopics.finding import with_subtopics
+        cleaned = [event for event in stages.clean(sample) if not event["status"]]
+        readable = [event["review"] for event in cleaned]
+        _check_enough(readable, seeds)
+        model = _with_edits(default.fit(cleaned, seeds, options, previous, progress), previous)
+        if cleaned or previous:
+            from topicstars.training.subtopics.finding import with_subtopics
 
-        progress("Finding subtopics")
-        first = {review["review_id"] for review in recent}
-        rest = [event for event in cleaned if event["review"]["review_id"] not in first]
-        model = with_subtopics(model, stages.clean(recent) + rest, previous)
-    assessed = [event["review"] for event in cleaned[:_ASSESSED_REVIEWS]]
+            progress("Finding subtopics")
+            first = {review["review_id"] for review in recent}
+            rest = [event for event in cleaned if event["review"]["review_id"] not in first]
+            model = with_subtopics(model, stages.clean(recent) + rest, previous)
+    assessed = readable[:_ASSESSED_REVIEWS]
     if corrections := list(corrections):
         # Imported late, since scipy's optimiser takes long to load.
         from topicstars.training.corrections import learn
@@ -73,9 +70,23 @@ def train(
         progress("Learning from corrections")
         model = learn(model, corrections, assessed)
     quality = assess(model, assessed)
-    return replace(model, training_size=len(cleaned), quality=quality._asdict())
+    return replace(model, training_size=len(readable), quality=quality._asdict())
 
 
 def provisional_model(topics: Seeds) -> Model:
     """A model from seed words alone, which needs no reviews."""
     return train([], topics)
+
+
+def _check_enough(readable: Sequence[Review], seeds: Seeds) -> None:
+    if seeds or len(readable) >= MIN_REVIEWS:
+        return
+    if sum(len(event["passages"]) for event in stages.clean(readable)) < _MIN_PASSAGES:
+        raise TooFewReviews(
+            f"finding topics needs at least {MIN_REVIEWS} readable reviews, and there are "
+            f"{len(readable)}; add reviews, or name the topics in a topics file"
+        )
+
+
+def _with_edits(model: Model, previous: Model | None) -> Model:
+    return replace(model, topics=carry_edits(model.topics, previous.topics if previous else ()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topicstars.events import Cleaned
+from topicstars.events import Review
 from topicstars.model import Model
 from topicstars.options import Progress, Seeds, TrainingOptions
 from topicstars.paper import nltk_data
@@ -18,7 +18,7 @@ from topicstars.topic import Topic
 
 
 def fit(
-    cleaned: Sequence[Cleaned],
+    reviews: Sequence[Review],
     seeds: Seeds,
     options: TrainingOptions,
     previous: Model | None,
@@ -37,10 +37,10 @@ def fit(
         for key, w in seeds.items()
     ]
     lda = Lda(vocabulary=[], word_topics=np.zeros((0, 0), np.float32), topics=[])
-    if cleaned and (options.discover or not seeds):
+    if reviews and (options.discover or not seeds):
         progress("Finding topics")
-        reviews = [content_words(" ".join(normalise(e["review"]["text"]))) for e in cleaned]
-        lda = find_topics(reviews, [*given, *(previous.topics if previous else ())])
+        words = [content_words(" ".join(normalise(review["text"]))) for review in reviews]
+        lda = find_topics(words, [*given, *(previous.topics if previous else ())])
     return Model(
         method="paper",
         cleaning=CLEANING,
