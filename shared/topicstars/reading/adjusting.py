@@ -64,4 +64,5 @@ def meanings(vectors: Floats, pieces: Sequence[Sequence[int]]) -> Doubles:
 
 
 def _stepped(values: Floats) -> Doubles:
-    return (np.rint(values / _STEP) * _STEP).astype(np.float64)
+    stepped: Doubles = (np.rint(values / _STEP) * _STEP).astype(np.float64)
+    return stepped

@@ -84,7 +84,7 @@ def _fit_presence(
         slopes = -weights * careful * chance * (1 - chance) / (marked - ~is_judged)
         by_logit = slopes[cells] * shares
         by_standing = np.einsum("stf,st->tf", standing, by_logit)
-        return -weights @ np.log(np.where(is_judged, marked, 1 - marked)), [
+        return float(-weights @ np.log(np.where(is_judged, marked, 1 - marked))), [
             by_standing.sum(axis=0) * _SHARED_STANDING,
             by_standing * _OWN_STANDING,
             by_logit.T @ meaning * _MEANING,
@@ -116,7 +116,7 @@ def _fit_stars(stars: Floats, shares: Doubles, cells: Ids, verdicts: Verdicts) -
         by_logit = pull[:, None] * chances * (earned[:, None] - credit)
         np.add.at(slopes, topics, by_logit @ _LEANINGS.T)
         by_part = [slopes.sum(axis=0) * _SHARED_STARS, slopes * _OWN_STARS]
-        return -weights @ np.log(likelihood / _MISRATED), by_part
+        return float(-weights @ np.log(likelihood / _MISRATED)), by_part
 
     return terms(*_most_probable(loss, (len(_LEANINGS),), (stars.shape[1], len(_LEANINGS))))
 
@@ -132,7 +132,7 @@ def _most_probable(
 
     def with_prior(flat: Doubles) -> tuple[float, Doubles]:
         value, gradients = loss(*parts(flat))
-        return value + flat @ flat / 2, np.concatenate(gradients, axis=None) + flat
+        return value + float(flat @ flat) / 2, np.concatenate(gradients, axis=None) + flat
 
     options = {"maxiter": _MOST_STEPS, "ftol": 1e-7}
     found = minimize(with_prior, np.zeros(ends[-1]), jac=True, method="L-BFGS-B", options=options)
