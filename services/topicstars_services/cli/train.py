@@ -32,9 +32,11 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
         model = recipe.train(file, corrections, steps.start)
         model.save(out)
         sample = sample_reviews(file.latest_reviews(), recipe.options.sample_size)
-        steps.start("Rating the training sample", len(sample))
-        with Spool(Catalogue.of(model)) as spool:
-            for events in rate_batches(sample, model, processes_for(len(sample))):
+        # The figures are a preview, for which the large network would take longer than training.
+        quick = model.with_effort("fast")
+        steps.start("Rating the training sample at fast effort", len(sample))
+        with Spool(Catalogue.of(quick)) as spool:
+            for events in rate_batches(sample, quick, processes_for(len(sample))):
                 spool.add(events)
                 steps.advance(len(events))
             summary = spool.corpus().answer(Summary.of, model, Question())
