@@ -83,7 +83,7 @@ def rate(
         check_fields(question, file.metadata_names)
         corrections = recipe.corrections(file, given)
         used = given or recipe.train(file, corrections, steps.start)
-        processes = jobs or processes_for(len(file))
+        processes = jobs or processes_for(len(file), used)
         with Spool(Catalogue.of(used)) as spool:
             rate_file(file, used, corrections, out, spool, processes, steps)
             if saved:

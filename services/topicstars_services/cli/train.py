@@ -36,7 +36,7 @@ def train(source: Source, recipe: Recipe, out: Path) -> None:
         quick = model.with_effort("fast")
         steps.start("Rating the training sample at fast effort", len(sample))
         with Spool(Catalogue.of(quick)) as spool:
-            for events in rate_batches(sample, quick, processes_for(len(sample))):
+            for events in rate_batches(sample, quick, processes_for(len(sample), quick)):
                 spool.add(events)
                 steps.advance(len(events))
             summary = spool.corpus().answer(Summary.of, model, Question())

@@ -23,15 +23,16 @@ _BATCH_REVIEWS: Final = 1_000
 _BATCH_CHARACTERS: Final = 30_000
 _FAST_BATCH_CHARACTERS: Final = 200_000
 _BATCHES_A_PROCESS: Final = 2
-# Fewer reviews than this are rated in less time than another process takes to start.
-_REVIEWS_A_PROCESS: Final = 2_000
+# Fewer reviews than these are rated in less time than another process takes to start.
+_REVIEWS_A_PROCESS: Final = {"fast": 2_000, "balanced": 500, "full": 100}
 
 _model: Model
 
 
-def processes_for(review_count: int) -> int:
+def processes_for(review_count: int, model: Model) -> int:
     cores: int = joblib.cpu_count()
-    return max(1, min(cores, review_count // _REVIEWS_A_PROCESS))
+    fewest = _REVIEWS_A_PROCESS[model.settings.get("effort", "fast")]
+    return max(1, min(cores, review_count // fewest))
 
 
 def rate_batches(
