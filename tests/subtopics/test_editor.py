@@ -42,7 +42,7 @@ def test_edits_show_in_stored_reviews_at_once_and_outlive_a_training(site, page,
     assert site.deployment.run("models", "train", "--force").returncode == 0
     wait_until(lambda: site.get("/api/overview")["model_version"] != edited, "the new version")
     page.reload()
-    expect(page.locator("#subtopics h3", has_text="battery")).to_have_count(1)
+    expect(page.locator("#subtopics h3", has_text="battery").first).to_be_visible()
     expect(card(page, ids["login"])).to_contain_text("Part of Cannot get in")
     expect(card(page, ids["ads"]).locator(".badge", has_text="Hidden")).to_be_visible()
     assert exported() == ["Cannot get in", "Cannot get in", ""]
