@@ -61,8 +61,9 @@ def test_rate_writes_an_event_a_row_and_a_table_that_agrees(folder, model, sampl
     result = run("rate SAMPLE --model given.model --out out.jsonl --report out.html")
     rated = events(folder / "out.jsonl")
     assert rated == stages.run_all(sample_reviews, model)
-    stars = [r["stars"] for e in rated for r in e["ratings"] if r["topic"] == "cleanliness"]
-    figures = f"{len(stars)} +{fmean(stars):.2f} +{fmean(s <= 2 for s in stars):.1%}"
+    ratings = [r for e in rated for r in e["ratings"] if r["topic"] == "cleanliness"]
+    mean, share = fmean(r["score"] for r in ratings), fmean(r["stars"] <= 2 for r in ratings)
+    figures = f"{len(ratings)} +{mean:.2f} +{share:.1%}"
     assert re.search(f"Cleanliness .*clean.* {figures}", result.stdout)
     assert "text = text, id = review_id" in result.stderr
     assert "Canal House" in (folder / "out.html").read_text()
