@@ -10,9 +10,10 @@ import random
 import re
 import subprocess
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Final, get_args
@@ -33,6 +34,8 @@ from topicstars.model import Model
 
 SHUFFLES: Final = {"streams/youtube": 10, "streams/netflix": 10, "airbnb-albany": 3}
 SIZES: Final = (5, 10, 20, 40)
+# The ranks of the complaints to copy, by their numbers of reviews.
+RANKS: Final = {"common": slice(0, 15), "rarer": slice(30, 60)}
 PLANTINGS: Final = 12
 PLANTED_DAYS: Final = 3
 CRASH_WORDS: Final = re.compile(r"crash|clos(e|ing)|shut|(n't|not|never) (even )?open|kick", re.I)
@@ -58,7 +61,14 @@ class Planting:
     events: list[Rated]
 
     def alerts_among(self, alerts: Sequence[Alert]) -> list[Alert]:
-        return alerts_of({event["review_id"] for event in self.events}, alerts)
+        ids = {event["review_id"] for event in self.events}
+        mostly = alerts_of(ids, alerts)
+        touched = [alert for alert in alerts if ids.intersection(alert["review_ids"])]
+        return [a for a in touched if a in mostly or a["about"]["id"] == self.subtopic]
+
+    def is_apart_from(self, other: "Planting") -> bool:
+        days = 60 if other.subtopic == self.subtopic else 7
+        return abs(self.start - other.start) > timedelta(days=days)
 
 
 def alerts_of(ids: set[str], alerts: Sequence[Alert]) -> list[Alert]:
@@ -81,9 +91,11 @@ def main(data_folder: Path, events_folder: Path, sensitivity: Sensitivity, only:
         for alert in real:
             print(f"  {describe(alert, file)}")
         if name != "streams/youtube":
-            for in_one_item in (False, True)[: 1 + any(e["item_id"] for e in file.events)]:
-                for size in SIZES:
-                    print(measure_plantings(file, real, size, in_one_item))
+            kinds = [("common", False), ("rarer", False)]
+            kinds += [("common", True)] if any(event["item_id"] for event in file.events) else []
+            for (rank, in_one_item), size in product(kinds, SIZES):
+                print(f"{size:3} of a {rank} complaint{' in one item' * in_one_item}: ", end="")
+                print(measure_plantings(file, real, rounds(file, size, RANKS[rank], in_one_item)))
         shuffled = [file.fired(shuffle(file.events, seed)) for seed in range(shuffles)]
         shares = [sum(alert["measure"] == "share" for alert in alerts) for alerts in shuffled]
         print(f"Share alerts in {shuffles} shuffles of the dates: {shares}")
@@ -97,9 +109,11 @@ def rated(source: Path, folder: Path, sensitivity: Sensitivity) -> File:
             [*TOPICSTARS, "rate", source, "--out", out], check=True, stdout=subprocess.DEVNULL
         )
     latest = {e["review_id"]: e for e in map(orjson.loads, out.read_bytes().splitlines())}
-    store = Store()
-    store.use(Catalogue.of(Model.load(out.with_suffix(".model"))))
-    return File(store, list(latest.values()), sensitivity)
+    model, store = Model.load(out.with_suffix(".model")), Store()
+    store.use(Catalogue.of(model))
+    # Newer code gives an old model another version, and the detector is warier of other versions.
+    events = [event | {"model_version": model.version} for event in latest.values()]
+    return File(store, events, sensitivity)
 
 
 def describe(alert: Alert, file: File) -> str:
@@ -117,14 +131,15 @@ def shuffle(events: Sequence[Rated], seed: int) -> list[Rated]:
     return [{**event, "created_at": date} for event, date in zip(events, dates, strict=True)]
 
 
-def measure_plantings(file: File, real: Sequence[Alert], size: int, in_one_item: bool) -> str:
-    delays, named, repeats, others = [], 0, 0, 0
+def measure_plantings(file: File, real: Sequence[Alert], groups: Sequence[list[Planting]]) -> str:
+    delays, named, repeats, others = [], 0, 0, []
     known = {review_id for alert in real for review_id in alert["review_ids"]}
-    for plantings in rounds(file, size, in_one_item):
+    for plantings in groups:
         planted = [event for planting in plantings for event in planting.events]
         alerts = file.fired(planted)
         file.store.add([{**event, "status": "deleted"} for event in planted])
-        others += len(alerts) - len(alerts_of(known | {e["review_id"] for e in planted}, alerts))
+        due = alerts_of(known, alerts) + [a for p in plantings for a in p.alerts_among(alerts)]
+        others += [f"\n      {describe(alert, file)}" for alert in alerts if alert not in due]
         for planting in plantings:
             if own := planting.alerts_among(alerts):
                 raised = datetime.fromisoformat(own[0]["raised_at"])
@@ -133,13 +148,12 @@ def measure_plantings(file: File, real: Sequence[Alert], size: int, in_one_item:
                 repeats += len(own) - 1
     delay = f"{median(delays):.0f} h" if delays else "none"
     return (
-        f"{size:3} reviews {'in one item' if in_one_item else 'anywhere'}:"
-        f" {len(delays)} of {PLANTINGS} raised, {named} by their subtopic; median delay {delay};"
-        f" {repeats} repeats, {others} false alerts added"
+        f"{len(delays)} of {PLANTINGS} raised, {named} by their subtopic; median delay {delay};"
+        f" {repeats} repeats, {len(others)} false alerts added{''.join(others)}"
     )
 
 
-def rounds(file: File, size: int, in_one_item: bool) -> Iterator[list[Planting]]:
+def rounds(file: File, size: int, ranks: slice, in_one_item: bool) -> list[list[Planting]]:
     """Give incidents in groups that lie far enough apart to be replayed at once."""
     chance = random.Random(size)
     ordered = sorted(file.events, key=lambda event: event["created_at"] or "")
@@ -148,7 +162,7 @@ def rounds(file: File, size: int, in_one_item: bool) -> Iterator[list[Planting]]
     said = Counter(s["id"] for e in ordered for s in e["subtopics"] if s["kind"] == "complaint")
     groups: list[list[Planting]] = []
     for number in range(PLANTINGS):
-        host, subtopic = chance.choice(hosts), chance.choice([s for s, _ in said.most_common(30)])
+        host, subtopic = chance.choice(hosts), chance.choice(said.most_common()[ranks])[0]
         sources = [e for e in ordered if any(s["id"] == subtopic for s in e["subtopics"])]
         start, events = moment(host), []
         for copy in range(size):
@@ -156,11 +170,12 @@ def rounds(file: File, size: int, in_one_item: bool) -> Iterator[list[Planting]]
             item = (host if in_one_item else chance.choice(ordered))["item_id"]
             changes = {"review_id": f"planted-{number}-{copy}", "created_at": when.isoformat()}
             events.append(chance.choice(sources) | changes | {"item_id": item})
-        free = (g for g in groups if all(abs(p.start - start) > timedelta(days=45) for p in g))
+        planting = Planting(start, subtopic, events)
+        free = (group for group in groups if all(map(planting.is_apart_from, group)))
         if (group := next(free, None)) is None:
             groups.append(group := [])
-        group.append(Planting(start, subtopic, events))
-    yield from groups
+        group.append(planting)
+    return groups
 
 
 def moment(event: Rated) -> datetime:
