@@ -1,10 +1,12 @@
 """Correcting through the API and the pages, with no stream behind them."""
 
 import csv
+import gzip
 import io
 import json
 from dataclasses import replace
 from functools import partial
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +17,7 @@ from tools.harness.site import running_site
 from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment
 from topicstars.corrections import stars_of
+from topicstars.files.read.upload import MAX_UNPACKED_BYTES
 from topicstars.training.lots import is_in_lot
 from topicstars_services.cli.corrections import corrections
 from topicstars_services.store.corrected import CorrectedReviews
@@ -193,6 +196,20 @@ def test_a_sheet_goes_out_and_comes_back(site):
     rows.pop()
     assert upload().items() >= {"whole": 1, "partial": 1, "untouched": 2}.items()
     assert stars_of(site.get("/api/review", id=rows[1]["review_id"]))["location"] == 3
+
+
+def test_a_small_upload_that_unpacks_to_a_huge_one_is_refused(site):
+    huge, workbook = b"review_id,location\n" + b" " * MAX_UNPACKED_BYTES, io.BytesIO()
+    with ZipFile(workbook, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", huge)
+    for body, fault in (
+        (gzip.compress(huge), "unpacks to over"),
+        (workbook.getvalue(), "unpacks to over"),
+        (workbook.getvalue()[:-50], "damaged"),
+        (b"PAR1", "should be an .xlsx or CSV"),
+    ):
+        answer = site.http.post("/api/corrections/sheet", content=body)
+        assert (answer.status_code, fault in answer.json()["detail"]) == (422, True)
 
 
 def test_the_commands_export_import_list_and_undo(site, tmp_path):

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
 from topicstars.analytics.forms import Form, Paged
 from topicstars.events import Rated
+from topicstars.files.read.upload import check_upload
 from topicstars.intake import MAX_TEXT_CHARACTERS
 from topicstars.options import MOST_TO_CHECK, USUAL_TO_CHECK
 from topicstars.training.lots import is_in_lot
@@ -125,6 +126,7 @@ async def upload_sheet(
     with TemporaryDirectory(prefix="topicstars-") as folder:
         path = Path(folder, "The sheet")
         await asyncio.to_thread(path.write_bytes, await request.body())
+        await asyncio.to_thread(check_upload, path)
         return await import_sheet(backend.database, path, all_checked=all_checked)
 
 
