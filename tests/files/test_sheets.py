@@ -117,7 +117,8 @@ def test_a_doubtful_cell_stops_the_whole_sheet(sheet, read, changes, message):
 
 
 def test_in_a_sheet_of_ones_own_only_filled_cells_count(tmp_path, read):
-    (path := tmp_path / "own.csv").write_text("Review ID,location,HOST,notes\n007,none,,odd\n")
+    content = "Review ID,location,HOST,room,notes\n007,none,,NA,odd\n"
+    (path := tmp_path / "own.csv").write_text(content)
     assert read(path) == {"007": ({"location": None}, False, False)}
 
 

@@ -24,6 +24,8 @@ _YES: Final = frozenset(
 _NO: Final = frozenset(
     {"no", "n", "false", "f", "0", "0.0", "falsch", "faux", "falso", "nein", "☐"}
 )
+# What R, pandas and databases write for an empty cell.
+_MISSING: Final = frozenset({"na", "nan", "null", "#n/a", "\\n"})
 _LONGEST_QUOTED: Final = 40
 
 
@@ -95,9 +97,7 @@ class RowReader:
         elif self._is_prefilled:
             said = {}
         else:
-            said = {
-                t: stars[t] for name, t in self._topics.items() if not is_blank(cells.get(name))
-            }
+            said = {t: stars[t] for name, t in self._topics.items() if _is_typed(cells.get(name))}
         review_id = key.review_id if key else _unguarded(read_id(cells[self._id]))
         left = tuple(topic for topic in (key.stars if key else ()) if topic not in said)
         correction = Correction(review_id, text, said, whole, left=left)
@@ -124,6 +124,10 @@ def _is_respelt(given: str, key: Key) -> bool:
         return abs(float(given.replace(",", ".")) / float(key.review_id) - 1) < 1e-5
     except (ValueError, ZeroDivisionError):
         return False
+
+
+def _is_typed(cell: object) -> bool:
+    return not is_blank(cell) and str(cell).strip().lower() not in _MISSING
 
 
 def _stars(column: str, cell: object) -> int | None:
