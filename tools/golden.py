@@ -37,7 +37,7 @@ _ODD_TEXTS: Final = (
 )
 # Processors round the networks' arithmetic differently, by much less than this.
 _MARGIN: Final = 0.06
-_TOLERANCE: Final = 0.12
+TOLERANCE: Final = 0.12
 
 
 def golden_model() -> Model:
@@ -57,15 +57,6 @@ def result(text: str, model: Model) -> dict[str, Any]:
         "text": text,
         "result": [event["status"], event["language"], event["overall"], scores, passages, words],
     }
-
-
-def alike(first: Any, second: Any) -> bool:
-    """Compare two results, allowing for another processor's rounding."""
-    if isinstance(first, list) and isinstance(second, list):
-        return len(first) == len(second) and all(map(alike, first, second))
-    if isinstance(first, float) and isinstance(second, float):
-        return abs(first - second) <= _TOLERANCE
-    return bool(first == second)
 
 
 @click.command()

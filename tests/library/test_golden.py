@@ -6,7 +6,8 @@ from hashlib import sha256
 import orjson
 import pytest
 
-from tools.golden import GOLDEN, alike, golden_model, result
+from tools.golden import GOLDEN, TOLERANCE, golden_model, result
+from tools.harness.comparing import agree
 from topicstars import Model
 from topicstars.reading.networks import WEIGHTS
 from topicstars.reading.recipe import READER
@@ -18,7 +19,7 @@ def test_the_recorded_version_gives_the_recorded_results():
     assert len(golden["cases"]) > 30
     for case in golden["cases"]:
         now = result(case["text"], model)
-        assert alike(now["result"], case["result"]), (now, case)
+        assert agree(now["result"], case["result"], TOLERANCE), (now, case)
 
 
 def test_models_name_the_weights_that_ship_and_those_fit_the_package():

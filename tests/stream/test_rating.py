@@ -7,8 +7,9 @@ import orjson
 import pytest
 from confluent_kafka import Producer
 
-from tools.harness.audit import agree, texts_after_erasure
+from tools.harness.audit import texts_after_erasure
 from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.comparing import agree
 from tools.harness.waiting import wait_until
 from tools.harness.workers import CHAIN, STAGES
 from topicstars import stages

@@ -12,8 +12,9 @@ from confluent_kafka.admin import AdminClient
 
 from tests.conftest import SAMPLE_TOPICS
 from tests.versions.helpers import EAGER, Site, raw, review
-from tools.harness.audit import agree, texts_after_erasure
+from tools.harness.audit import texts_after_erasure
 from tools.harness.clients import Subscriber, client_config, publish
+from tools.harness.comparing import agree
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, TOPICSTARS
 from topicstars import stages

@@ -1,6 +1,5 @@
 """The loss check: compares what a deployment did with a workload against a clean run."""
 
-import math
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from tools.harness.clients import Event, Subscriber, winners
+from tools.harness.comparing import agree
 from tools.harness.person import audit_corrections
 from tools.harness.workers import Deployment
 from tools.harness.workload import Workload
@@ -18,7 +18,6 @@ from topicstars.intake import parse_review
 from topicstars.model import Model
 from topicstars.ordering import Arrival, arrival_in, correction_in, revision_of, with_correction
 
-_FLOAT_NOISE = 0.01
 _STORED = ["sequence", "text", "item_id", "ratings"]
 
 
@@ -71,19 +70,6 @@ def texts_after_erasure(events: Iterable[Event]) -> int:
         else:
             late += event["review_id"] in erased
     return late
-
-
-def agree(one: Any, other: Any) -> bool:
-    """Whether two JSON values are equal, but for float noise."""
-    if one == other:
-        return True
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(agree(one[key], other[key]) for key in one)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(agree, one, other))
-    if isinstance(one, float) and isinstance(other, float):
-        return math.isclose(one, other, abs_tol=_FLOAT_NOISE)
-    return False
 
 
 def _is_of(workload: Workload, event: Event) -> bool:
