@@ -1,11 +1,12 @@
 """What many projects cost on one worker a stage: memory, idle CPU, and the wait for a rating.
 
-python -m tools.stream.projects DATA_FOLDER [--projects 50] [--reviews 190]
+python -m tools.stream.projects DATA_FOLDER [--projects 50] [--reviews 90]
 """
 
 import random
 import time
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ import psutil
 
 from tools.harness.clients import Subscriber, publish
 from tools.harness.lab import open_lab
-from tools.harness.site import running_site
+from tools.harness.site import Site, running_site
 from tools.harness.waiting import wait_until
 from tools.harness.workers import STAGES, Deployment
 from tools.measure.data import Records, data_argument, read_albany
@@ -30,16 +31,16 @@ SUBJECTS = (
 @click.command()
 @data_argument
 @click.option("--projects", default=50)
-@click.option("--reviews", default=190, help="In each project. From 200 on, each is trained too.")
+@click.option("--reviews", default=90, help="In each project. From 100 on, each is trained too.")
 def main(data_folder: Path, projects: int, reviews: int) -> None:
     records, chance = read_albany(data_folder), random.Random(1)
-    with open_lab() as lab, lab.deployment("projects") as stream, running_site(stream):
+    with open_lab() as lab, lab.deployment("projects") as stream, running_site(stream) as site:
         for service in ("trainer", "alerter"):
             stream.start(service)
         stream.start_ready(*STAGES)
-        fill(stream, range(1), records, reviews, chance)
+        fill(site, range(1), records, reviews, chance)
         few, idle_with_few = megabytes(stream), idle_cpu(stream)
-        fill(stream, range(1, projects), records, reviews, chance)
+        fill(site, range(1, projects), records, reviews, chance)
         many, idle_with_many = megabytes(stream), idle_cpu(stream)
 
         print(f"| process | MB with 1 | with {projects} | each further | idle % of a core |")
@@ -54,9 +55,10 @@ def main(data_folder: Path, projects: int, reviews: int) -> None:
 
 
 def fill(
-    stream: Deployment, numbers: Iterable[int], records: Records, count: int, chance: random.Random
+    site: Site, numbers: Iterable[int], records: Records, count: int, chance: random.Random
 ) -> None:
-    """Makes projects, each with ten topics of its own, and waits until their reviews are rated."""
+    """Makes projects, each with ten topics of its own, and opens each one's Overview."""
+    stream = site.deployment
     names = [f"p{number}" for number in numbers]
     for name in names:
         subjects = chance.sample(SUBJECTS.split(), 10)
@@ -65,7 +67,13 @@ def fill(
         chosen = chance.sample(records, count)
         publish(stream.kafka, [{**record, "project": name} for record in chosen])
     stream.drain(seconds=PATIENCE_SECONDS)
-    assert all(stream.reviews(name).count_documents({"rated": True}) == count for name in names)
+    for name in names:
+        wait_until(partial(is_shown, site, name, count), f"{name}'s ratings", PATIENCE_SECONDS)
+
+
+def is_shown(site: Site, project: str, count: int) -> bool:
+    is_rated = site.deployment.reviews(project).count_documents({"rated": True}) == count
+    return is_rated and site.http.get("/", params={"project": project}).is_success
 
 
 def megabytes(stream: Deployment) -> dict[str, float]:
