@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter, OrderedDict
 from collections.abc import Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeVar
@@ -69,22 +70,28 @@ class FetchingThread(AIOKafkaConsumerThread):
     async def _fetch(self) -> Batch:
         consumer = self._ensure_consumer()
         messages: list[ConsumerRecord] = []
-        size, deadline = 0, time.monotonic() + 1
-        is_scorer = self.app.conf.id == self._environment.kafka.group("scorer")
-        a_poll = 1 if is_scorer else _MESSAGES_A_POLL
-        while size < _BATCH_BYTES and len(messages) < _BATCH_MESSAGES:
+        sizes: Counter[str] = Counter()
+        deadline = time.monotonic() + 1
+        kafka, buffers = self._environment.kafka, consumer._fetcher._records
+        is_scorer = self.app.conf.id == kafka.group("scorer")
+        is_archiver = self.app.conf.id == kafka.group("archiver")
+        while sizes.total() < _BATCH_BYTES and len(messages) < _BATCH_MESSAGES:
             wait_ms = max(0, deadline - time.monotonic()) * 1000
+            topic = _put_first_the_least_served(buffers, sizes)
+            is_weighty = is_scorer or (is_archiver and topic != kafka.topics.rated)
+            a_poll = 1 if is_weighty else _MESSAGES_A_POLL
             polled = await consumer.getmany(timeout_ms=wait_ms, max_records=a_poll)
             if not polled:
                 break
             deadline = min(deadline, time.monotonic() + _FILLING_SECONDS)
             for partition, records in polled.items():
                 messages += records
-                size += sum(map(_size, records))
+                sizes[partition.topic] += sum(map(_size, records))
                 if is_scorer:
-                    size += _UNSURE_BYTES * (records[0].value or b"").count(_UNSURE)
+                    unsure = (records[0].value or b"").count(_UNSURE)
+                    sizes[partition.topic] += _UNSURE_BYTES * unsure
                 # aiokafka would empty one partition's buffer while the others seem stalled.
-                if partition in (buffers := consumer._fetcher._records):
+                if partition in buffers:
                     buffers.move_to_end(partition)
         # The public `position` may block, or raise if a rebalance comes meanwhile.
         states = {tp: consumer._subscription._assigned_state(tp) for tp in consumer.assignment()}
@@ -101,6 +108,18 @@ class FetchingThread(AIOKafkaConsumerThread):
 
     async def _in_thread(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self.thread_loop))
+
+
+def _put_first_the_least_served(buffers: OrderedDict[TP, Any], sizes: Counter[str]) -> str | None:
+    """Give the topic that the next poll will start with.
+
+    Topics share a batch by bytes. By messages, a packed topic would starve a public one.
+    """
+    if not buffers:
+        return None
+    first = min(buffers, key=lambda partition: sizes[partition.topic])
+    buffers.move_to_end(first, last=False)
+    return first.topic
 
 
 def _size(message: ConsumerRecord) -> int:
