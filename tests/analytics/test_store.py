@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import duckdb
 import pytest
@@ -24,6 +24,7 @@ from topicstars.analytics.schema import ROLLUPS
 from topicstars.analytics.search import index
 from topicstars.analytics.search.terms import packed_terms
 from topicstars.analytics.store import Store
+from topicstars.errors import Unavailable
 from topicstars.topic import edit_topics
 
 RATINGS = st.dictionaries(st.sampled_from([topic.id for topic in TOPICS]), st.integers(1, 5))
@@ -183,3 +184,13 @@ def test_duckdb_fetches_no_extension():
     with Store() as store, store.snapshot() as snapshot:
         allowed = "SELECT bool_or(value::BOOL) FROM duckdb_settings() WHERE name LIKE 'auto%known%'"
         assert snapshot.value(allowed) is False
+
+
+def test_deleting_a_store_lets_its_readers_finish_and_turns_later_ones_away(tmp_path):
+    store = Store(tmp_path / "figures.duckdb")
+    with ThreadPoolExecutor(1) as thread, store.snapshot() as snapshot:
+        deleted = thread.submit(store.delete)
+        assert not wait([deleted], 0.3).done
+        assert snapshot.size() == 0
+    with pytest.raises(Unavailable):
+        store.size()

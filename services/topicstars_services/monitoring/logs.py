@@ -78,6 +78,8 @@ def _describe_arguments(record: logging.LogRecord) -> bool:
 def _describe_exception(_logger: WrappedLogger, _name: str, event: EventDict) -> EventDict:
     info = event.pop("exc_info", None)
     error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
     if isinstance(error, BaseException):
         event["error"] = describe_error(error)
         event["traceback"] = [

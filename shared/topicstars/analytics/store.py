@@ -153,7 +153,8 @@ class Store:
             return snapshot.size()
 
     def close(self) -> None:
-        with self._writing, suppress(duckdb.Error), closing(self._connection):
+        """Waits for those who are reading. Later ones get Unavailable."""
+        with self._writing, self._gate.closed(), suppress(duckdb.Error), closing(self._connection):
             self._connection.execute(f"DETACH DATABASE IF EXISTS {self._name}")
 
     def delete(self) -> None:
