@@ -10,12 +10,13 @@ import bson
 import orjson
 import pytest
 
-from tests.alerts.streams import SUBTOPICS, burst, erased, rerated, review, usual
+from tests.alerts.streams import SUBTOPICS, TOPICS, burst, erased, rerated, review, usual
 from tests.ops.schemas import validator
 from tools.harness.clients import Subscriber
 from tools.harness.site import store
 from tools.harness.waiting import wait_until
 from tools.harness.workers import Deployment
+from topicstars.training.fitting import provisional_model
 from topicstars_services.alerting.message import message_of
 
 SECRET = "a secret of the tests"
@@ -58,10 +59,9 @@ def posts_answered(hook, answer, count=1):
     return wait_until(posts, f"{count} posts answered by {answer}", 40)
 
 
-def test_one_incident_is_one_alert_through_every_fault(
-    deployment_env, sample_model, hook, tmp_path
-):
-    first, second = (replace(sample_model, subtopics=SUBTOPICS[:n]) for n in (5, 4))
+def test_one_incident_is_one_alert_through_every_fault(deployment_env, hook, tmp_path):
+    model = provisional_model({topic.id: [topic.id] for topic in TOPICS})
+    first, second = (replace(model, subtopics=SUBTOPICS[:n]) for n in (5, 4))
     past = usual(70, 4, version=first.version) + burst("fee", 50, 20, 19, version=first.version)
     incident = burst("cold", 30, 4.5, 4, version=first.version)
     url = f"http://127.0.0.1:{hook.server_port}/secret-path"
