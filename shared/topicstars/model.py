@@ -31,7 +31,7 @@ _CHECKSUM: Final = "sha256"
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`arrays` and `data` belong to the method. Neither holds review text."""
+    """`arrays` and `data` belong to the method. Neither holds the wording of one reviewer."""
 
     method: MethodName
     cleaning: str
@@ -59,15 +59,12 @@ class Model:
             from topicstars.paper.method import PaperMethod
 
             return PaperMethod(self.topics, self.arrays, self.data)
-        from topicstars.reading.matching import Matcher, stored_patterns
+        from topicstars.reading.matching import Matcher
         from topicstars.reading.method import ReaderMethod
 
         learned = stored_adjustments(self.arrays, len(self.topics))
-        matcher = None
-        if self.subtopics:
-            patterns = stored_patterns(self.arrays, self.subtopics)
-            matcher = Matcher(self.subtopics, patterns, self.topics)
         recipe, effort = Recipe(**self.data), self.settings["effort"]
+        matcher = Matcher(self.subtopics, recipe, self.topics) if self.subtopics else None
         return ReaderMethod(self.topics, recipe, effort, learned, matcher)
 
     @cached_property
@@ -158,10 +155,6 @@ class Model:
         if (data, CLEANING, settings) == (self.data, self.cleaning, self.settings):
             # Refuses damaged arrays now, and not when a worker first rates.
             stored_adjustments(self.arrays, len(self.topics))
-            if self.subtopics:
-                from topicstars.reading.matching import stored_patterns
-
-                stored_patterns(self.arrays, self.subtopics)
             return self
         return replace(self, cleaning=CLEANING, arrays={}, data=data, settings=settings, quality={})
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas
 import pytest
 
@@ -26,12 +25,6 @@ TRANSLATIONS = {
         "Hay demasiados anuncios.",
         "Il y a trop de publicités.",
         "Слишком много рекламы.",
-    ],
-    "login": [
-        "Ich kann mich nicht einloggen.",
-        "No puedo iniciar sesión.",
-        "Je ne peux pas me connecter à mon compte.",
-        "Non riesco ad accedere al mio account.",
     ],
 }
 
@@ -174,22 +167,14 @@ def test_a_saved_model_assigns_the_same(model, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage",
-    [
-        lambda array: array.astype(np.float64),
-        lambda array: array[..., None],
-        lambda array: np.zeros([size + 1 for size in array.shape], array.dtype),
-    ],
-    ids=["type", "dimensions", "size"],
+    "damage", [{"wordings": {"a": [[]]}}, {"wordings": {"a": "text"}}, {"hushed": {"▁app": 300}}]
 )
-def test_a_model_with_a_damaged_array_is_refused_when_it_is_opened(model, damage):
-    assert model.arrays
-    for name, array in model.arrays.items():
-        damaged = replace(model, arrays={**model.arrays, name: damage(array)})
-        with pytest.raises(InvalidModel, match="damaged"):
-            Model.from_bytes(damaged.to_bytes())
-
-
-def test_a_model_whose_arrays_outnumber_its_subtopics_is_refused(model):
+def test_a_model_with_damaged_wordings_is_refused_when_it_is_opened(model, damage):
     with pytest.raises(InvalidModel, match="damaged"):
-        Model.from_bytes(replace(model, subtopics=model.subtopics[:1]).to_bytes())
+        Model.from_bytes(replace(model, data={**model.data, **damage}).to_bytes())
+
+
+def test_subtopics_keep_their_wordings_when_a_model_is_upgraded(model, ids):
+    renamed = model.edited(rename={ids["ads"]: "Ticket 12"})
+    old = replace(renamed, data={**model.data, "reader": "another"})
+    assert found_in(unseen("ads"), Model.from_bytes(old.to_bytes())) == [ids["ads"]]

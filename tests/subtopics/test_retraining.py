@@ -2,6 +2,7 @@
 
 from tests.subtopics.reviews import KNOWN, REVIEWS, TOPICS, commonest, found_in, saying, unseen
 from topicstars import Model, rate, train
+from topicstars.training.subtopics.finding import MOST
 
 GROWN = REVIEWS + saying("battery")
 
@@ -48,3 +49,14 @@ def test_a_subtopic_outlives_its_topic(model, ids):
     for version in (model.edited(hide=["ads"]), train(REVIEWS, fewer, previous=model)):
         subtopic = commonest("ads", version)
         assert (subtopic["id"], subtopic["topic"]) == (ids["ads"], None)
+
+
+def test_when_there_are_too_many_those_go_that_nobody_says_or_has_edited(model, ids, monkeypatch):
+    monkeypatch.setitem(MOST, "complaint", 1)
+    edited = model.edited(rename={ids["login"]: "Ticket 12"})
+    reviews = [r for r in REVIEWS if not r["review_id"].startswith(("ads", "login"))]
+
+    retrained = train(reviews, TOPICS, previous=edited)
+
+    complaints = {each.id for each in retrained.subtopics if each.kind == "complaint"}
+    assert complaints == {ids["crashes"], ids["login"]}

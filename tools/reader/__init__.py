@@ -20,7 +20,7 @@ DATA is the data folder of docs/evaluation.md. A step that is cut short resumes.
 The minutes are for two cores. Schedules follow the clock and processes share weights without locks,
 so no two runs give the same file.
 
-Then train the classifiers with `subjects` and `titles`. Choose the values in reading/recipe.py with
-`validate` and `fit_rating`, and the readable languages with `languages`. Last, set READER there and
-record the new version with `tools.golden`.
+Then train the classifiers with `subjects`, `titles`, `belonging` and `sameness`, in that order.
+Choose the values in reading/recipe.py with `validate` and `fit_rating`, and the readable languages
+with `languages`. Last, set READER there and record the new version with `tools.golden`.
 """

@@ -70,6 +70,11 @@ def load(data: Path) -> list[Domain]:
     return [each for each in (*map(read_starred, starred), *relabelled, *research) if each.lines]
 
 
+def read(path: Path) -> Domain:
+    """Read one file of either format."""
+    return read_starred(path) if path.suffix == ".txt" else _research(path)
+
+
 def read_starred(path: Path) -> Domain:
     """Read a file of lines with stars."""
     head, body = path.read_text(encoding="utf-8").split("\n---\n", 1)

@@ -15,7 +15,7 @@ from tools.reader.subjects import save_classifier
 from topicstars.events import Kind
 from topicstars.training.subtopics.titles import CLASSES, CLASSIFIER, features
 
-HELD_OUT = ("netflix", "albany")
+HELD_OUT = ("netflix", "albany", "es", "ja")
 
 
 @click.command()

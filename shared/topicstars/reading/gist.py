@@ -19,7 +19,8 @@ from topicstars.reading.pieces import Floats, Ids, Pieces
 WIDTH: Final = 160
 _PIECES_A_CALL: Final = 4_096
 _HIDDEN_STEPS: Final = 16
-_ROW_STEPS: Final = 16
+_ROW_STEPS: Final = 256
+_HALF_HEARD: Final = 8
 # A stretch is two neighbouring blocks of this many pieces: about a clause.
 _BLOCK: Final = 4
 
@@ -36,32 +37,38 @@ class Gists:
 
     def of(self, texts: Texts, loudness: NDArray[np.uint8] | None = None) -> Floats:
         """Give each text's vector. `loudness` weighs every piece of the vocabulary."""
-        ids, lengths = _flat(texts)
+        ids, lengths = flat(texts)
         return self._sums(ids, np.cumsum(lengths) - lengths, lengths, loudness)
 
-    def of_stretches(self, texts: Texts, loudness: NDArray[np.uint8]) -> tuple[Floats, Ids]:
-        """Give the vectors of overlapping stretches of the texts, and the text that each is in."""
-        ids, lengths = _flat(texts)
+    def of_stretches(self, texts: Texts, loudness: NDArray[np.uint8]) -> tuple[Floats, Floats, Ids]:
+        """Give the vectors of overlapping stretches and of whole texts, and each stretch's text."""
+        ids, lengths = flat(texts)
         counts = np.maximum(1, (lengths - 2) // _BLOCK)
         owners = np.repeat(np.arange(len(texts)), counts)
-        offsets = _BLOCK * _counting_up(counts)
+        offsets = _BLOCK * counting_up(counts)
         left = lengths[owners] - offsets
         sizes = np.where(left < 2 * _BLOCK + 2, left, 2 * _BLOCK)
-        starts = (np.cumsum(lengths) - lengths)[owners] + offsets
-        return self._sums(ids, starts, sizes, loudness), owners
+        firsts = np.cumsum(lengths) - lengths
+        starts = np.append(firsts[owners] + offsets, firsts)
+        sums = self._sums(ids, starts, np.append(sizes, lengths), loudness)
+        return sums[: len(owners)], sums[len(owners) :], owners
+
+    def rows(self, ids: Ids) -> Floats:
+        """Give each piece's own vector."""
+        unseen = np.unique(ids[~self._known[ids]])
+        for first in range(0, len(unseen), _PIECES_A_CALL):
+            self._learn(unseen[first : first + _PIECES_A_CALL])
+        return self._rows[ids].astype(np.float32)
 
     def _sums(
         self, ids: Ids, starts: Ids, sizes: Ids, loudness: NDArray[np.uint8] | None
     ) -> Floats:
         used, columns = np.unique(ids, return_inverse=True)
-        unseen = used[~self._known[used]]
-        for first in range(0, len(unseen), _PIECES_A_CALL):
-            self._learn(unseen[first : first + _PIECES_A_CALL])
-        places = np.repeat(starts, sizes) + _counting_up(sizes)
+        places = np.repeat(starts, sizes) + counting_up(sizes)
         weights = np.ones(len(places)) if loudness is None else loudness[ids[places]]
         cells = weights.astype(np.float32), columns[places], np.append(0, np.cumsum(sizes))
         picking = sparse.csr_array(cells, shape=(len(sizes), len(used)))
-        sums: Floats = picking @ self._rows[used].astype(np.float32)
+        sums: Floats = picking @ self.rows(used)
         return sums
 
     def _learn(self, ids: Ids) -> None:
@@ -72,7 +79,9 @@ class Gists:
         rows = steps @ weights["out"].T * weights["out_scales"].T / _HIDDEN_STEPS
         _, here, own = np.intersect1d(ids, weights["common"], True, return_indices=True)
         rows[here] += weights["own"][own] * weights["own_scales"][own]
-        self._rows[ids] = np.rint(rows * _ROW_STEPS)
+        # A noun's row is twice as long as a verb's, so "bed" would drown "creaks".
+        lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+        self._rows[ids] = np.rint(rows * _ROW_STEPS * lengths / (lengths**2 + _HALF_HEARD**2))
         self._known[ids] = True
 
     @cached_property
@@ -88,10 +97,11 @@ def unit(vectors: NDArray[Any]) -> Floats:
     return scaled
 
 
-def _flat(texts: Texts) -> tuple[Ids, Ids]:
+def flat(texts: Texts) -> tuple[Ids, Ids]:
+    """Give all the texts' pieces in one row, and how many each text has."""
     return np.fromiter(chain.from_iterable(texts), np.int64), np.fromiter(map(len, texts), np.int64)
 
 
-def _counting_up(counts: Ids) -> Ids:
+def counting_up(counts: Ids) -> Ids:
     """Give 0, 1, ... up to each count in turn."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

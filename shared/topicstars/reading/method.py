@@ -13,7 +13,7 @@ from topicstars.reading.adjusting import adjusted
 from topicstars.reading.footers import without_footer
 from topicstars.reading.judging import doubts, sentiments, sides
 from topicstars.reading.learned import Adjustment, Network
-from topicstars.reading.matching import Matcher
+from topicstars.reading.matching import KINDS_FROM, Matcher
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.rating import rate_passages
 from topicstars.reading.reader import Reader
@@ -23,8 +23,6 @@ from topicstars.topic import Topic, reported_ids
 
 # A topic keeps a passage that it and its decoy are about equally sure of, as it may judge both.
 _DECOY_LEAD: Final = 0.1
-KINDS_FROM: Final = (0.6, 0.7, 0.4)
-"""The chances from which a passage is a complaint, praise and a request."""
 _SURE_FROM: Final = 0.85
 
 
@@ -144,5 +142,5 @@ class ReaderMethod:
                 passage["opinions"].append(opinion)
         if self._matcher:
             # The scorer matches what it reads again.
-            self._matcher.assign(read, kinds & ~np.array(unsure, bool)[:, None])
+            self._matcher.assign(read, chance_of_kinds * ~np.array(unsure, bool)[:, None])
         return read

@@ -54,9 +54,15 @@ class Pieces:
             ]
         return found
 
-    def spellings(self) -> list[str]:
-        """Give every piece. One that starts a word starts with "▁"."""
-        spellings: list[str] = self._splitter.id_to_piece(list(range(len(self))))
+    def of_spellings(self, spellings: Sequence[str]) -> list[int]:
+        """Give the ids of pieces that are written as `spellings` writes them."""
+        return list(map(self._splitter.piece_to_id, spellings))
+
+    def spellings(self, ids: Sequence[int] | None = None) -> list[str]:
+        """Give some pieces, or all. One that starts a word starts with "▁"."""
+        spellings: list[str] = self._splitter.id_to_piece(
+            list(range(len(self)) if ids is None else ids)
+        )
         return spellings
 
     def vectors(self, ids: Ids) -> Floats:

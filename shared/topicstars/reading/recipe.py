@@ -12,15 +12,20 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from topicstars.errors import InvalidModel
 from topicstars.seeds import unwanted_seeds, wanted_seeds
+from topicstars.subtopic import Subtopic
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "a72fb3072e39237c-1"
+READER: Final = "2caa9a30bbf81db5-1"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
+FULL_LOUDNESS: Final = 16
 _FORMAT_1_WORDS: Final = 8
+_FOR_ANY_READER: Final = ("words", "translations", "rivals", "footers", "wordings", "hushed")
 
 _Setting = Annotated[float, Field(ge=0, le=10)]
+Wordings = Sequence[Annotated[Sequence[str], Field(min_length=1)]]
+"""Each is a phrase, and then its variants. The very first phrase named the subtopic."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +40,12 @@ class Recipe:
     """The words of subjects that compete with the topics, and are never reported."""
     footers: Sequence[str] = field(default_factory=list)
     """Fingerprints of the sentences that a site adds to its reviews."""
+    wordings: Mapping[str, Wordings] = field(default_factory=dict)
+    """By subtopic id, the ways in which several reviewers say it."""
+    hushed: Mapping[str, Annotated[int, Field(ge=1, le=FULL_LOUDNESS)]] = field(
+        default_factory=dict
+    )
+    """Word pieces so common in the reviews that they tell little, each with its loudness."""
     reader: str = READER
     judged_from: _Setting = 0.38
     """The chance from which a passage counts as judging a topic."""
@@ -44,6 +55,9 @@ class Recipe:
     """How much more a complaint counts than praise, as the exponent of their ratio."""
     tone_weight: _Setting = 0.6
     """How many mentions of a topic the rest of the review counts as."""
+
+    def wordings_of(self, subtopic: Subtopic) -> Wordings:
+        return self.wordings.get(subtopic.id) or [[subtopic.name]]
 
 
 _RECIPE: Final = TypeAdapter(Recipe)
@@ -81,12 +95,7 @@ def current_recipe(topics: Sequence[Topic], data: Mapping[str, Any], cleaning: s
         raise InvalidModel("the model file is damaged: it lacks a topic's words")
     if (recipe.reader, cleaning) == (READER, CLEANING):
         return recipe
-    return Recipe(
-        words=recipe.words,
-        translations=recipe.translations,
-        rivals=recipe.rivals,
-        footers=recipe.footers,
-    )
+    return Recipe(**{name: getattr(recipe, name) for name in _FOR_ANY_READER})
 
 
 def _from_format_1(topics: Sequence[Topic], data: Mapping[str, Any]) -> dict[str, object]:

@@ -1,8 +1,9 @@
 """Gives a model its subtopics: those of the version before it, and any that are new."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from hashlib import blake2b
+from itertools import count, islice
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -11,110 +12,125 @@ from numpy.typing import NDArray
 from topicstars import stages
 from topicstars.events import Cleaned, Kind, Review
 from topicstars.model import Model
-from topicstars.reading.gist import WIDTH, unit
-from topicstars.reading.matching import Patterns, in_steps, loudness_of, stored_patterns
-from topicstars.reading.networks import shipped
+from topicstars.reading.matching import OPPOSITE, Patterns, loudness_of, sayings_of
 from topicstars.reading.pieces import Floats
+from topicstars.reading.recipe import Recipe, Wordings
 from topicstars.subtopic import Subtopic
 from topicstars.topic import carry_edits
 from topicstars.training.corpus import commonest_language
 from topicstars.training.names import find_names
-from topicstars.training.subtopics.grouping import Group, Grouping
-from topicstars.training.subtopics.naming import Titles, find_titles
+from topicstars.training.subtopics.grouping import Grouping
+from topicstars.training.subtopics.naming import find_titles
 from topicstars.training.subtopics.remarks import Remarks, find_hushed, gather
 
-_MOST: Final[dict[Kind, int]] = {"complaint": 150, "praise": 30, "request": 40}
-# A subtopic needs this many reviews, or this share of the passages of its kind if that is more.
-_FEWEST_REVIEWS, _LEAST_SHARE = 4, 0.001
+MOST: Final[dict[Kind, int]] = {"complaint": 150, "praise": 30, "request": 40}
+"""How many a first training finds. Later ones add a few each, up to twice as many."""
+_FEW_MORE: Final = 10
+# A subtopic needs this share of the passages of its kind, within these numbers of reviews.
+_LEAST_SHARE, _FEWEST_REVIEWS, _ENOUGH_REVIEWS = 0.001, 4, 10
 # It lies under the topic that most of its passages judge, if this share of them do.
 _UNDER_TOPIC: Final = 0.5
-_NAME_NEAR: Final = 0.8
+_CLEAR_COMPLAINT: Final = 0.82
 
 
 class _Found(NamedTuple):
     subtopic: Subtopic
-    patterns: list[Floats]
-    reviews: int
+    wordings: Wordings
+    reviews: int = 0
 
 
 def with_subtopics(model: Model, cleaned: Sequence[Cleaned], previous: Model | None) -> Model:
     """Reviews that come early in `cleaned` are sure to be read."""
     gathered = gather(cleaned, model)
-    texts = [text for remarks in gathered.values() for text in remarks.texts]
-    hushed, names = (
-        find_hushed(gathered["complaint"].texts),
-        find_names(texts, commonest_language(cleaned)),
-    )
-    earlier = _earlier(previous)
-    found = []
-    for kind, remarks in gathered.items():
-        kept = [each for each in earlier if each.subtopic.kind == kind]
-        titles = find_titles(remarks, kind, names)
-        found += _of_kind(kind, remarks, titles, kept, loudness_of(hushed), model)
-    found = _named_once(found)
+    hushed, names = find_hushed(gathered), _names_in(gathered, cleaned)
+    found: list[_Found] = []
+    for kind in gathered:
+        kept = _earlier(previous, kind)
+        # A complaint and a request may find one phrase. The first keeps it.
+        taken = {each.subtopic.name for each in found}
+        of_kind = _of_kind(kind, gathered, names, kept, hushed, model)
+        new = [each for each in of_kind[len(kept) :] if each.subtopic.name not in taken]
+        found += _still_said(of_kind[: len(kept)], 2 * MOST[kind] - len(new)) + new
     if not found:
         return model
-    vectors = np.array([p for each in found for p in each.patterns]).reshape(-1, WIDTH)
-    owners = np.repeat(np.arange(len(found), dtype=np.int32), [len(f.patterns) for f in found])
+    wordings = {each.subtopic.id: each.wordings for each in found}
     return replace(
         model,
-        subtopics=carry_edits([f.subtopic for f in found], [f.subtopic for f in earlier]),
-        arrays={**model.arrays, **Patterns(in_steps(vectors), owners, hushed).arrays()},
+        subtopics=carry_edits([f.subtopic for f in found], previous.subtopics if previous else ()),
+        data={**model.data, "wordings": wordings, "hushed": hushed},
     )
 
 
 def holds_new_complaint(reviews: Sequence[Review], model: Model, fewest: int) -> bool:
     """Whether `fewest` of the reviews share a complaint for which `model` has no subtopic."""
     cleaned = stages.clean(reviews)
-    remarks = gather(cleaned, model)["complaint"]
-    names = find_names(remarks.texts, commonest_language(cleaned))
-    kept = [each for each in _earlier(model) if each.subtopic.kind == "complaint"]
-    loudness = loudness_of(stored_patterns(model.arrays, model.subtopics).hushed)
-    titles = find_titles(remarks, "complaint", names)
-    found = _of_kind("complaint", remarks, titles, kept, loudness, model)
+    gathered, kept = gather(cleaned, model), _earlier(model, "complaint")
+    names = _names_in(gathered, cleaned)
+    found = _of_kind("complaint", gathered, names, kept, model.data["hushed"], model)
     return any(each.reviews >= fewest for each in found[len(kept) :])
 
 
-def _earlier(previous: Model | None) -> list[_Found]:
+def _names_in(gathered: Mapping[Kind, Remarks], cleaned: Sequence[Cleaned]) -> set[str]:
+    usual = commonest_language(cleaned)
+    return find_names(
+        (text, language or usual)
+        for remarks in gathered.values()
+        for text, language in zip(remarks.texts, remarks.languages, strict=True)
+    )
+
+
+def _earlier(previous: Model | None, kind: Kind) -> list[_Found]:
     if not previous or not previous.subtopics:
         return []
-    vectors, owners, _ = stored_patterns(previous.arrays, previous.subtopics)
-    return [
-        _Found(subtopic, list(unit(vectors[owners == n].astype(np.float32))), 0)
-        for n, subtopic in enumerate(previous.subtopics)
-    ]
+    recipe = Recipe(**previous.data)
+    return [_Found(s, recipe.wordings_of(s)) for s in previous.subtopics if s.kind == kind]
 
 
 def _of_kind(
     kind: Kind,
-    remarks: Remarks,
-    titles: Titles,
+    gathered: Mapping[Kind, Remarks],
+    names: Set[str],
     kept: list[_Found],
-    loudness: NDArray[np.uint8],
+    hushed: Mapping[str, int],
     model: Model,
 ) -> list[_Found]:
-    gists, pieces, reviews = shipped().gists, shipped().pieces, np.array(remarks.reviews, np.int64)
-    stretches, passages = gists.of_stretches(pieces.bare(remarks.texts), loudness)
-    fewest = max(_FEWEST_REVIEWS, round(_LEAST_SHARE * len(remarks.texts)))
-    grouping = Grouping(unit(stretches), passages, reviews, fewest)
+    """Give the kept subtopics, and then the new ones."""
+    remarks, loudness = gathered[kind], loudness_of(hushed)
+    titles = find_titles(remarks, gathered[OPPOSITE[kind]], kind, names)
+    phrases = titles.texts + [
+        text for each in kept for wording in each.wordings for text in wording
+    ]
+    reviews, sides = np.array(remarks.reviews, np.int64), np.reshape(remarks.sides, (-1, 3))
+    sayings = sayings_of(remarks.texts, sides, kind, loudness)
+    fewest = int(np.clip(round(_LEAST_SHARE * len(reviews)), _FEWEST_REVIEWS, _ENOUGH_REVIEWS))
+    grouping = Grouping(phrases, loudness, sayings, remarks, fewest)
+    numbers = count(len(titles.texts))
     for each in kept:
-        grouping.keep(each.patterns)
-    phrases = unit(gists.of(pieces.bare(titles.texts), loudness))
-    grouping.grow(phrases, titles.merits, max(_MOST[kind], len(kept) + 10))
+        grouping.keep([list(islice(numbers, len(wording))) for wording in each.wordings])
+    grouping.grow(titles.merits, titles.leaders, max(MOST[kind], len(kept) + _FEW_MORE))
+    groups = [[[phrases[n] for n in wording] for wording in group] for group in grouping.groups]
+    if not groups:
+        return []
+    passages, owners = Patterns(groups, loudness).matches(sayings)
     found = []
-    for n, group in enumerate(grouping.groups):
-        subtopic = kept[n].subtopic if n < len(kept) else _named(group, kind, titles, phrases)
-        members = sorted(group.passages)
+    for n, group in enumerate(groups):
+        subtopic = kept[n].subtopic if n < len(kept) else _named(group[0][0], kind)
+        members = np.unique(passages[owners == n])
         topic = _topic_of([remarks.topics[member] for member in members], model, subtopic.topic)
-        count = len(set(reviews[members]))
-        found.append(_Found(replace(subtopic, topic=topic), group.patterns, count))
+        said = len(set(reviews[members]))
+        if n < len(kept) or (said >= _FEWEST_REVIEWS and _is_clear(kind, sides[members])):
+            found.append(_Found(replace(subtopic, topic=topic), group, said))
     return found
 
 
-def _named(group: Group, kind: Kind, titles: Titles, phrases: Floats) -> Subtopic:
-    name = titles.texts[group.phrase or 0]
-    digest = blake2b(f"{kind} {name}".encode(), digest_size=4).hexdigest()
-    return Subtopic(f"{kind}-{digest}", name, kind)
+def _is_clear(kind: Kind, sides: Floats) -> bool:
+    """Passages that are all only just complaints are one misreading, such as of an idiom."""
+    return kind != "complaint" or bool(sides[:, 0].mean() >= _CLEAR_COMPLAINT)
+
+
+def _named(title: str, kind: Kind) -> Subtopic:
+    digest = blake2b(f"{kind} {title}".encode(), digest_size=4).hexdigest()
+    return Subtopic(f"{kind}-{digest}", title, kind)
 
 
 def _topic_of(judged: list[NDArray[np.bool_]], model: Model, earlier: str | None) -> str | None:
@@ -124,9 +140,14 @@ def _topic_of(judged: list[NDArray[np.bool_]], model: Model, earlier: str | None
     return model.topics[shares.argmax()].id if shares.max() >= _UNDER_TOPIC else None
 
 
-def _named_once(found: list[_Found]) -> list[_Found]:
-    """A complaint and a request may have found one phrase. The first keeps it."""
-    first = {each.subtopic.name.casefold(): each for each in reversed(found)}
-    return [
-        each for each in found if first[each.subtopic.name.casefold()] is each or not each.reviews
+def _still_said(kept: list[_Found], room: int) -> list[_Found]:
+    """Make room by dropping those that the fewest reviews say, but none that a user has edited."""
+    themes = {each.subtopic.merged_into for each in kept}
+    unedited = [
+        (reviews, subtopic.id)
+        for subtopic, wordings, reviews in kept
+        if subtopic.name == wordings[0][0]
+        and not (subtopic.hidden or subtopic.merged_into or subtopic.id in themes)
     ]
+    dropped = {subtopic for _, subtopic in sorted(unedited)[: max(0, len(kept) - room)]}
+    return [each for each in kept if each.subtopic.id not in dropped]

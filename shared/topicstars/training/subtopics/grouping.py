@@ -1,92 +1,145 @@
-"""Groups stretches of passages round the phrases that would make the best titles for them."""
+"""Groups passages round the phrases that would make the best titles for them."""
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from statistics import multimode
 from typing import Final
 
 import numpy as np
+from scipy.special import expit
 
+from topicstars.reading.belonging import NEAR, Loudness, Phrasings, Sayings
 from topicstars.reading.gist import unit
-from topicstars.reading.matching import NEAR
 from topicstars.reading.pieces import Floats, Ids
+from topicstars.training.subtopics.remarks import Remarks
+from topicstars.training.subtopics.sameness import Sameness
 
 _PHRASES_A_CALL: Final = 200
-_MOST_PATTERNS: Final = 8
-# Two patterns say the same if they are this near, or if this share of the passages of one are in
-# the other's group and they are less near.
-_SAME, _AKIN, _SHARED = 0.62, 0.45, 0.4
+_MOST_VARIANTS, _MOST_WORDINGS = 10, 20
+# Likeness is the chance of being a title's duplicate, plus the cosine of the two's passages.
+# A phrase that is only akin to another neither joins its group nor starts one.
+_AKIN, _SAME, _SURELY_SAME = 1.0, 1.1, 1.5
+# Passages in two languages lie no nearer than this even if they say the same.
+_UNTELLING: Final = 0.6
+# A phrase has the passages with the first chance, but a variant's must have the second for its
+# wording. Matching asks for more, and has all of a subtopic's phrases to find them with.
+_MEMBER, _MAYBE = 0.6, 0.4
+# A title's worth grows with this power of its reviews, so that a clear one beats a broad one.
+_SIZE_POWER: Final = 0.3
 
-
-@dataclass
-class Group:
-    """The patterns of one subtopic. `phrase` is None for one that an earlier version had."""
-
-    patterns: list[Floats]
-    phrase: int | None = None
-    passages: set[int] = field(default_factory=set)
+Group = list[list[int]]
+"""A subtopic's wordings. Each is the number of a phrase, and then those of its variants."""
 
 
 class Grouping:
-    """Takes vectors of length 1, the passage of each, and the review of each passage."""
+    """`sayings` are the passages of `remarks`. A new group needs `fewest` reviews."""
 
-    def __init__(self, stretches: Floats, passages: Ids, reviews: Ids, fewest: int) -> None:
+    def __init__(
+        self,
+        phrases: Sequence[str],
+        loudness: Loudness,
+        sayings: Sayings,
+        remarks: Remarks,
+        fewest: int,
+    ) -> None:
         self.groups: list[Group] = []
-        self._stretches, self._passages, self._reviews = stretches, passages, reviews
-        self._fewest = fewest
-        self._is_free = np.ones(len(reviews), bool)
+        self._reviews, self._fewest = np.array(remarks.reviews, np.int64), fewest
+        self._phrases, self._languages = phrases, remarks.languages
+        self._kept: set[str] = set()
+        self._is_free = np.ones(len(self._reviews), bool)
+        self._sameness = Sameness(phrases, loudness)
+        judged = _judged(self._sameness.phrasings, sayings)
+        self._members = [passages[chances >= _MEMBER] for passages, chances in judged]
+        self._maybe = [passages[chances >= _MAYBE] for passages, chances in judged]
+        unusual = sayings.wholes - sayings.wholes.sum(axis=0) / max(1, len(sayings.wholes))
+        centres = [unusual[members].sum(axis=0) for members in self._members]
+        self._centres = unit(np.reshape(centres, (-1, unusual.shape[1])))
 
-    def keep(self, patterns: Sequence[Floats]) -> None:
+    def keep(self, group: Group) -> None:
         """Add a group as it is, which is what makes its id last."""
-        self.groups.append(group := Group([]))
-        for pattern in patterns:
-            self._join(group, pattern)
+        self.groups.append(group)
+        for wording in group:
+            self._kept.update(self._phrases[phrase] for phrase in wording)
+            for phrase in wording:
+                self._is_free[self._taken(wording[0], phrase)] = False
 
-    def grow(self, phrases: Floats, merits: Floats, most: int) -> None:
+    def grow(self, merits: Floats, leaders: int, most: int) -> None:
+        """Place the phrases that have `merits`, which are the first.
+
+        Only the first `leaders` are good enough to name a group. The others may join one.
+        """
+        queue = [(-np.inf, phrase) for phrase in range(len(merits))]
+        self._take(queue[:leaders], merits, most)
+        self._take(queue[leaders:], merits, most=0)
+
+    def _take(self, queue: list[tuple[float, int]], merits: Floats, most: int) -> None:
         """Again and again, take the phrase that speaks best for the most reviews not yet placed."""
-        near = [
-            self._passages[np.flatnonzero(row)]
-            for first in range(0, len(phrases), _PHRASES_A_CALL)
-            for row in phrases[first : first + _PHRASES_A_CALL] @ self._stretches.T >= NEAR
-        ]
-        queue = [(-np.inf, phrase) for phrase in range(len(phrases))]
-        while queue and len(self.groups) < most:
+        while queue:
             _, phrase = heapq.heappop(queue)
-            free = self._count(near[phrase][self._is_free[near[phrase]]])
+            members = self._members[phrase]
+            free = len(np.unique(self._reviews[members[self._is_free[members]]]))
             if free < self._fewest / 2:
                 continue
             # Gains only fall, so one that is still the best when worked out anew is the best.
-            if queue and (gain := -(free**0.5) * merits[phrase]) > queue[0][0]:
+            if queue and (gain := -(free**_SIZE_POWER) * merits[phrase]) > queue[0][0]:
                 heapq.heappush(queue, (gain, phrase))
             else:
-                self._place(phrase, phrases[phrase])
+                self._place(phrase, may_lead=free >= self._fewest and len(self.groups) < most)
 
-    def _place(self, phrase: int, vector: Floats) -> None:
-        pattern = unit(
-            vector + unit(self._stretches[self._stretches @ vector >= NEAR].mean(axis=0))
-        )
-        passages = self._near(pattern)
-        likeness = [max(float(pattern @ p) for p in group.patterns[:2]) for group in self.groups]
-        for n in np.argsort(likeness)[::-1][:3]:
-            group = self.groups[n]
-            shared = len(group.passages.intersection(passages.tolist())) >= _SHARED * len(passages)
-            if likeness[n] >= (_AKIN if shared else _SAME):
-                if len(group.patterns) < _MOST_PATTERNS:
-                    self._join(group, pattern)
-                return
-        free = passages[self._is_free[passages]]
-        if self._count(free) >= self._fewest and len(free) >= len(passages) / 2:
-            self.groups.append(group := Group([], phrase))
-            self._join(group, pattern)
+    def _place(self, phrase: int, may_lead: bool) -> None:
+        if self._phrases[phrase] in self._kept:
+            return
+        titles = np.array([group[0][0] for group in self.groups], np.int64)
+        likeness = self._likeness(titles, phrase)
+        if likeness.max(initial=0) >= _SAME:
+            self._join(self.groups[likeness.argmax()], phrase, likeness.max() >= _SURELY_SAME)
+        elif may_lead and self._is_free[self._members[phrase]].mean() >= 0.5:
+            heads = [(wording[0], group) for group in self.groups for wording in group]
+            likeness = self._likeness(np.array([head for head, _ in heads], np.int64), phrase)
+            if likeness.max(initial=0) < _AKIN:
+                self.keep([[phrase]])
+            elif likeness.max() >= _SAME:
+                self._join(heads[likeness.argmax()][1], phrase, is_sure=False)
 
-    def _join(self, group: Group, pattern: Floats) -> None:
-        passages = self._near(pattern)
-        group.patterns.append(pattern)
-        group.passages.update(passages.tolist())
-        self._is_free[passages] = False
+    def _likeness(self, titles: Ids, phrase: int) -> Floats:
+        """Titles such as "place was dirty" and "not clean" differ more than their passages do."""
+        of_passages = np.maximum(self._centres[titles] @ self._centres[phrase], _UNTELLING)
+        likeness: Floats = self._sameness.chances(titles, phrase) + of_passages
+        return likeness
 
-    def _near(self, pattern: Floats) -> Ids:
-        return np.unique(self._passages[self._stretches @ pattern >= NEAR])
+    def _join(self, group: Group, phrase: int, is_sure: bool) -> None:
+        """A variant's passages must be like its wording too, which a translation's cannot be."""
+        heads = np.array([wording[0] for wording in group])
+        is_translation = self._language(phrase) not in map(self._language, heads)
+        wording = group[self._sameness.says(heads, np.full(len(heads), phrase)).argmax()]
+        taken = self._taken(wording[0], phrase)
+        if (is_sure or is_translation) and len(group) < _MOST_WORDINGS:
+            group.append([phrase])
+            self._is_free[self._members[phrase]] = False
+        elif len(wording) <= _MOST_VARIANTS and self._is_free[taken].any():
+            wording.append(phrase)
+            self._is_free[taken] = False
 
-    def _count(self, passages: Ids) -> int:
-        return len(np.unique(self._reviews[passages]))
+    def _taken(self, head: int, phrase: int) -> Ids:
+        return np.intersect1d(self._members[phrase], self._maybe[head])
+
+    def _language(self, phrase: int) -> str:
+        known = filter(None, (self._languages[member] for member in self._members[phrase]))
+        return next(iter(multimode(known)), "")
+
+
+def _judged(phrasings: Phrasings, sayings: Sayings) -> list[tuple[Ids, Floats]]:
+    """Give, for each phrase, the passages near it and the chance that each says it."""
+    judged: list[tuple[Ids, Floats]] = []
+    for first in range(0, len(phrasings.vectors), _PHRASES_A_CALL):
+        cosines = phrasings.cosines(sayings, slice(first, first + _PHRASES_A_CALL))
+        stretches, phrases = np.nonzero(cosines >= NEAR)
+        order = np.argsort(-cosines[stretches, phrases], kind="stable")
+        pairs = phrases[order] * len(sayings.lengths) + sayings.owners[stretches[order]]
+        nearest = order[np.unique(pairs, return_index=True)[1]]
+        stretches, phrases = stretches[nearest], phrases[nearest]
+        chances = expit(phrasings.logits(first + phrases, sayings, stretches))
+        ends = np.searchsorted(phrases, np.arange(1, cosines.shape[1]))
+        passages = np.split(sayings.owners[stretches], ends)
+        judged += zip(passages, np.split(chances, ends), strict=True)
+    return judged

@@ -14,6 +14,8 @@ from topicstars.training.names import without_heading
 # A model outlives an erasure, so it must hold no wording of one reviewer.
 _FEWEST_REVIEWS: Final = 2
 _MOST_WORDS: Final = 7
+_SHORT_SENTENCE: Final = 7
+_PART_OF: Final = 0.9
 _PAUSE: Final = regex.compile(r"[^\w\s'’%$€£&-]+|\s-+\s")
 _UNSPACED: Final = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _NEEDLESS_SPACE: Final = regex.compile(f"(?<={_UNSPACED}) | (?={_UNSPACED})")
@@ -56,15 +58,23 @@ def find_phrases(sentences: Iterable[tuple[int, str]]) -> Phrases:
             if at + length < len(words) and len(users[words[at : at + length]]) >= _FEWEST_REVIEWS
         ]
     runs = [run for run, reviews in users.items() if len(reviews) >= _FEWEST_REVIEWS]
+    # "Add a dark" is only a part of "add a dark mode" if few say it without that word.
+    parts = {
+        part
+        for run in runs
+        for part in (run[:-1], run[1:])
+        if part and len(users[run]) > _PART_OF * len(users[part])
+    }
+    runs = [run for run in runs if run not in parts]
     usual = len(clauses) / max(1, sum(len(words) for _, words in clauses))
     edges = [
         [
             (at_edge[part] + _PRIOR_CASES * usual) / (uses[part] + _PRIOR_CASES)
-            for at_edge, parts in (
+            for at_edge, outer in (
                 (starts, (run, run[:2], run[:1])),
                 (ends, (run, run[-2:], run[-1:])),
             )
-            for part in parts
+            for part in outer
         ]
         for run in runs
     ]
@@ -86,6 +96,6 @@ def _without_copies(sentences: Iterable[tuple[int, str]]) -> list[tuple[str, int
     """A long sentence that two reviews share is one person's, posted twice."""
     first: dict[str, int] = {}
     return [
-        (text, first.setdefault(text, review) if len(text.encode()) > 40 else review)
+        (text, first.setdefault(text, review) if len(words_of(text)) > _SHORT_SENTENCE else review)
         for review, text in sentences
     ]

@@ -1,6 +1,6 @@
 """The passages that subtopics are found in: complaints, praise and requests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -10,24 +10,30 @@ from numpy.typing import NDArray
 from topicstars.events import Cleaned, Kind
 from topicstars.model import Model
 from topicstars.reading.judging import sides
-from topicstars.reading.matching import FULL_LOUDNESS, KINDS
-from topicstars.reading.method import KINDS_FROM, ReaderMethod
+from topicstars.reading.matching import KINDS, KINDS_FROM
+from topicstars.reading.method import ReaderMethod
 from topicstars.reading.networks import shipped
+from topicstars.reading.pieces import Floats
+from topicstars.reading.recipe import FULL_LOUDNESS
 
 _MOST: Final[dict[Kind, int]] = {"complaint": 12_000, "praise": 5_000, "request": 3_000}
 _REVIEWS_A_CALL: Final = 2_000
 _MOST_PASSAGES: Final = 100_000
-# A piece in this share of a kind's passages counts for half.
-_HALF_HUSHED: Final = 0.1
+# A piece in this share of the passages counts for half.
+_HALF_HUSHED: Final = 0.12
+_FAINTEST: Final = 4
 _FEWEST_TO_HUSH: Final = 20
 
 
 @dataclass
 class Remarks:
-    """Passages of one kind, each with the number of its review and the topics that it judges."""
+    """Passages of one kind, with their reviews' numbers, chances of each kind and topics."""
 
     texts: list[str] = field(default_factory=list)
     reviews: list[int] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+    """Empty where the text does not tell."""
+    sides: list[Floats] = field(default_factory=list)
     topics: list[NDArray[np.bool_]] = field(default_factory=list)
 
 
@@ -41,25 +47,37 @@ def gather(cleaned: Sequence[Cleaned], model: Model) -> dict[Kind, Remarks]:
             seen += len(found)
             chances = reader.skim([text for _, text in found])
             judged = chances.presence[:, : len(model.topics)] >= model.data["judged_from"]
-            kinds = sides(chances) >= KINDS_FROM
+            of_kinds = sides(chances)
+            kinds = of_kinds >= KINDS_FROM
             # Mixed passages would put the words of praise among the complaints.
-            kinds[:, :2] &= ~kinds[:, 1::-1]
+            kinds[:, :2] &= ~kinds[:, 1::-1] & ~kinds[:, 2:]
             for kind, column in zip(KINDS, kinds.T, strict=True):
                 remarks = gathered[kind]
                 for row in np.flatnonzero(column)[: _MOST[kind] - len(remarks.texts)]:
                     remarks.reviews.append(found[row][0])
                     remarks.texts.append(found[row][1])
+                    remarks.languages.append(cleaned[found[row][0]]["language"] or "")
+                    remarks.sides.append(of_kinds[row])
                     remarks.topics.append(judged[row])
         if seen >= _MOST_PASSAGES or len(gathered["complaint"].texts) == _MOST["complaint"]:
             break
     return gathered
 
 
-def find_hushed(texts: Sequence[str]) -> NDArray[np.int32]:
-    """Give the pieces that many of the texts hold, such as the product's name, with a loudness."""
+def find_hushed(gathered: Mapping[Kind, Remarks]) -> dict[str, int]:
+    """Give the pieces that are common in both complaints and praise, each with a loudness.
+
+    The product's name is such a piece. The words of one large complaint are not.
+    """
+    shares = np.minimum(*(_shares(gathered[kind].texts) for kind in ("complaint", "praise")))
+    loudness = np.rint(FULL_LOUDNESS / (1 + (shares / _HALF_HUSHED) ** 2))
+    common = np.flatnonzero(loudness < FULL_LOUDNESS)
+    spellings = shipped().pieces.spellings(common.tolist())
+    return dict(zip(spellings, loudness[common].clip(_FAINTEST).astype(int).tolist(), strict=True))
+
+
+def _shares(texts: Sequence[str]) -> NDArray[np.float64]:
     pieces = shipped().pieces
     held = [piece for ids in pieces.bare(texts) for piece in set(ids)]
     counts = np.bincount(np.array(held, np.int64), minlength=len(pieces))
-    loudness = np.rint(FULL_LOUDNESS / (1 + (counts / max(1, len(texts)) / _HALF_HUSHED) ** 2))
-    common = np.flatnonzero((loudness < FULL_LOUDNESS) & (counts >= _FEWEST_TO_HUSH))
-    return np.column_stack([common, loudness[common].clip(3)]).astype(np.int32)
+    return np.where(counts >= _FEWEST_TO_HUSH, counts / max(1, len(texts)), 0)
