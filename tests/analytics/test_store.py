@@ -104,6 +104,18 @@ def test_a_large_store_lists_exactly_and_its_sums_catch_up_within_seconds(monkey
     assert counts() == (1, 1, 1)
 
 
+@pytest.mark.parametrize("quotable", [0, 100, 199])
+def test_a_large_store_finds_a_quote_wherever_it_lies(monkeypatch, quotable):
+    monkeypatch.setattr(corpus_module, "_LARGE_STORE", 0)
+    events = [rated(host=1) for _ in range(200)]
+    for number, event in enumerate(events):
+        event["passages"][0]["sure"] = number == quotable
+
+    [quote] = corpus_of(events).answer(overview, Question()).topics[0].complaints
+
+    assert quote.review_id == events[quotable]["review_id"]
+
+
 def test_the_file_never_holds_a_reviews_text_or_metadata(tmp_path):
     secrets = {"text": "Xylophonist", "value": "jo@example.com", "field": "passport_number"}
     review = rated("kept-id", host=1, says={"host": secrets["text"]})

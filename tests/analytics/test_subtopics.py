@@ -85,7 +85,7 @@ def test_every_phrase_of_what_reviewers_say_lists_its_own_reviews():
     says = corpus.answer(item_profile, "attic", Question(unit="month")).says
 
     assert ["".join(phrase.text for phrase in sentence) for sentence in says] == [
-        "Reviews of it read as 4.0 stars, below the 4.8 of all items.",
+        "Its reviews read as 4.0 stars, below the 4.8 of all items.",
         "They praise “Warm welcome”.",
         "They complain of “Mould in the shower”.",
         "They ask for “A kettle”.",

@@ -34,7 +34,7 @@ def test_a_host_goes_from_what_got_worse_to_the_words_behind_it_by_keyboard(site
     expect(finding).to_contain_text("▲ Worse Cleanliness")
     expect(finding).to_contain_text("25 of 60")
 
-    follow(finding.get_by_role("link", name="Read the complaints of Feb 2025"))
+    follow(finding.get_by_role("link", name="Read the complaints: Feb 2025"))
     expect(page.get_by_role("heading", level=2)).to_have_text("25 reviews")
     page.get_by_label("Words").fill("awful")
     follow(page.get_by_role("button", name="Filter"))

@@ -1,13 +1,11 @@
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.contrast import low_contrast
 from tests.web.events import HOSTILE, SUBTOPICS, rated, saying
 
-LOW_CONTRAST = Path(__file__).with_name("contrast.js").read_text()
-OPEN_ALL = "document.querySelectorAll('details').forEach((each) => each.open = true)"
 NESTED = {"app": {"beta": True, "os": None, "tags": ["a", {"b": 1.5}], HOSTILE: HOSTILE}}
 
 
@@ -28,15 +26,12 @@ def test_all_text_has_enough_contrast_in_both_colour_schemes(site, page, web_mod
 
     for path in [*paths, "/item?id=attic", "/review?id=nested", "/reviews?words=awful&since=x"]:
         page.goto(site.url + path)
-        page.evaluate(OPEN_ALL)
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            faults |= {(scheme, fault) for fault in page.evaluate(LOW_CONTRAST)}
+        faults |= low_contrast(page)
 
     site.activate(web_model)
     assert sorted(faults) == []
     page.evaluate("document.querySelector('h1').style.color = '#555'")
-    assert len(page.evaluate(LOW_CONTRAST)) == 1
+    assert [scheme for scheme, _ in low_contrast(page)] == ["dark"]
 
 
 def test_nested_metadata_is_shown_as_lists(site, page):

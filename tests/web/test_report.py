@@ -5,6 +5,7 @@ import tracemalloc
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.contrast import low_contrast
 from tests.web.events import HOSTILE, SUBTOPICS, erased, month, rated, saying
 from topicstars.analytics.alerts.replaying import replay
 from topicstars.analytics.catalogue import Catalogue
@@ -15,6 +16,12 @@ from topicstars_services.web import report
 
 BROKEN_LINKS = """[...document.links].map((link) => link.getAttribute("href"))
     .filter((href) => !document.getElementById(href.slice(1)))"""
+
+COUNTS_AND_THEIR_LISTS = """[...document.querySelectorAll("[href^='#evidence']")]
+    .map((link) => [link, document.querySelector(`${link.hash} .hint`)])
+    .map((pair) => pair.map((each) => each.textContent.match(/^(\\d+)$|(\\d+) reviews?/)))
+    .filter(([count]) => count)
+    .map((pair) => pair.map((found) => found[1] ?? found[2]))"""
 
 
 def write_report(path, model, *batches, **asked):
@@ -45,6 +52,7 @@ def test_the_report_is_one_page_with_the_overview_items_and_examples(page, web_m
     page.locator("#items").get_by_role("link", name="flat", exact=True).click()
     expect(page.locator(":target").get_by_text("1 of 60").first).to_be_visible()
     assert page.evaluate(BROKEN_LINKS) == []
+    assert low_contrast(page) == set()
     assert page.locator("img, script").count() == 0
     assert requested == [path.as_uri()]
 
@@ -66,6 +74,12 @@ def test_the_report_leads_with_complaints_under_its_filter_and_details_the_worst
     page.locator("#rankings").get_by_role("link", name="cellar").first.click()
     expect(page.locator(":target .says")).to_contain_text("They complain of “Mould in the shower”")
     assert page.evaluate(BROKEN_LINKS) == []
+    assert low_contrast(page) == set()
+    counts, listed = zip(*page.evaluate(COUNTS_AND_THEIR_LISTS), strict=True)
+    assert counts == listed
+    assert len(counts) > 5
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_edited_and_erased_text_stays_out(web_model, tmp_path):

@@ -105,7 +105,7 @@ def rebuild(bench: Bench, cache: Path) -> None:
     partial = cache.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     started = time.perf_counter()
-    with running_site(bench.deployment, seconds=600, model_cache=partial) as site:
+    with running_site(bench.deployment, seconds=3600, model_cache=partial) as site:
         seconds = time.perf_counter() - started
         used = site.worker.metric("process_cpu_seconds_total")
         print(

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from topicstars.analytics.corpus import View
 from topicstars.analytics.figures.impact import Impact
-from topicstars.analytics.figures.profiles import Overview, overview
+from topicstars.analytics.figures.profiles import Overview, by_impact, overview
 from topicstars.analytics.figures.sides import Question
 from topicstars.analytics.figures.subtopics import Finding
 from topicstars.analytics.figures.summaries import count_in
@@ -62,7 +62,7 @@ class Summary:
         figures = _figures("Mentions", "Mean stars", "Complaints", *impact)
         table = Table("Topic", "Top words", *figures, box=box.SIMPLE_HEAD, show_edge=False)
         topics = {topic.id: topic for topic in self.model.topics}
-        for standing in self.figures.topics:
+        for standing in by_impact(self.figures.topics):
             summary = standing.summary
             topic, share = topics[summary.subject.id or ""], summary.complaints.share
             table.add_row(

@@ -41,7 +41,9 @@ class Corpus:
     def view(self) -> Iterator["View"]:
         writes = self.store.writes
         with self.store.snapshot() as snapshot:
-            yield View(self, snapshot, self.catalogue, writes)
+            view = View(self, snapshot, self.catalogue, writes)
+            snapshot.recent_rows = view.recent_rows
+            yield view
 
     def answer(
         self, question: Callable[Concatenate["View", P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -100,10 +102,14 @@ class View:
         return self._kept(key, work, is_a_fair_sample)
 
     def _kept(self, key: Hashable, work: Callable[[], T], serves: Callable[[Age], bool]) -> T:
-        if self.size < _LARGE_STORE:
+        if not self.is_large:
             return work()
         memory = self.corpus.memory
         return memory.answer((self.catalogue, key), work, serves, self.writes, self.size)
+
+    @property
+    def is_large(self) -> bool:
+        return self.size >= _LARGE_STORE
 
     @cached_property
     def themes(self) -> str:

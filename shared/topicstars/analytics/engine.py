@@ -15,7 +15,7 @@ DAMAGE: Final = (
     duckdb.InternalException,
     duckdb.SerializationException,
 )
-_MEMORY: Final = "400MB"
+_MEMORY: Final = "300MB"
 _MOST_THREADS: Final = 4
 
 _instances: list[duckdb.DuckDBPyConnection] = []

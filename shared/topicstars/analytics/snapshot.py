@@ -1,6 +1,6 @@
 """One transaction on a store: its tables as they were when it began."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, Final
 
@@ -20,6 +20,8 @@ class Snapshot:
         self.cursor = cursor
         # Conditions on metadata, each of which takes a scan to write.
         self.conditions: dict[tuple[int, int], str] = {}
+        # As `rows`, but a large store may give an answer that is some seconds old.
+        self.recent_rows: Callable[[str], list[Any]] = self.rows
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         return self.cursor.execute(query, parameters).fetchall()

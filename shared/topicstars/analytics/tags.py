@@ -44,6 +44,6 @@ def _condition(snapshot: Snapshot, field: int, value: int) -> str:
     of_the_field, tag = f"FROM metadata WHERE field = {field}", value & _BITS
     slot = snapshot.value("SELECT slot FROM tagged WHERE field = ? AND NOT is_list", field)
     shared = f"SELECT 1 {of_the_field} AND value <> {value} AND value & {_BITS} = {tag} LIMIT 1"
-    if slot is None or snapshot.rows(shared):
+    if slot is None or snapshot.recent_rows(shared):
         return f"review IN (SELECT review {of_the_field} AND value = {value})"
     return f"{TAGS[slot]} = {tag}"

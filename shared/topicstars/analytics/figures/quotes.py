@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from topicstars.analytics.catalogue import COMPLAINT_STARS, Subject, sentiment_on
+from topicstars.analytics.corpus import View
 from topicstars.analytics.entries import sure_claims
 from topicstars.analytics.figures.selection import Selection
+from topicstars.analytics.search.terms import stem_of, stemmer_of, term_of, words_in
 from topicstars.events import Rated, RatedPassage
 
-_CANDIDATES: Final = 8
+_CANDIDATES: Final = 10
+_EXPECTED_AT_AN_END: Final = 30
 _MOST_CHARACTERS: Final = 240
 _ENOUGH_WORDS: Final = 4
 _LONG_WORD: Final = re.compile(r"\w{4,}")
@@ -51,10 +54,11 @@ def typical(selection: Selection, wanted: Iterable[Said], count: int) -> dict[Sa
 
 
 def _candidates(selection: Selection, wanted: Sequence[Said]) -> dict[Said, list[int]]:
-    """The newest reviews with something to quote: those of a sample, or of all if it has few."""
+    """The newest reviews with something to quote: those of a part, or of all if it has few."""
+    counts = {said: n for said in wanted if (n := _count(selection, said))}
     found: defaultdict[Said, list[int]] = defaultdict(list)
-    for lot in dict.fromkeys([selection.lot, 0]):
-        lacking = [said for said in wanted if len(found[said]) < _CANDIDATES // 2]
+    for part in dict.fromkeys([_part(selection.view, min(counts.values(), default=1)), "true"]):
+        lacking = [said for said in counts if len(found[said]) < _CANDIDATES // 2]
         by_code = {(c, s.sign): s for s in lacking for c in selection.view.codes(s.subject)}
         if not by_code:
             break
@@ -64,13 +68,29 @@ def _candidates(selection: Selection, wanted: Sequence[Said]) -> dict[Said, list
         rows = selection.view.sql.rows(
             f"SELECT subject, sign, max_by(review, (day, lot, review), {_CANDIDATES})"
             " FROM (SELECT review, subject, lot, coalesce(day, DATE '0001-01-01') AS day,"
-            f" {_SIGN} AS sign FROM facts WHERE quotable AND lot >= {lot} AND {selection.where})"
+            f" {_SIGN} AS sign FROM facts WHERE quotable AND {part} AND {selection.where})"
             f" JOIN (VALUES {pairs}) AS wanted(subject, sign) USING (subject, sign)"
             " GROUP BY ALL ORDER BY subject"
         )
         for code, sign, reviews in rows:
             found[by_code[code, sign]] += reviews
     return dict(found)
+
+
+def _count(selection: Selection, said: Said) -> int:
+    tally = selection.totals[said.subject.id]
+    return {-1: tally.complaints, 0: tally.reviews, 1: tally.praise}[said.sign]
+
+
+def _part(view: View, rarest: int) -> str:
+    """Write the condition for enough of a large store to have some of even the rarest.
+
+    It takes both ends, as reviews are stored from the oldest on or from the newest on.
+    """
+    if not view.is_large or rarest <= 2 * _EXPECTED_AT_AN_END:
+        return "true"
+    length = view.size * _EXPECTED_AT_AN_END // rarest
+    return f"(review < {length} OR review >= {view.size - length})"
 
 
 def typical_of(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
@@ -83,20 +103,27 @@ def typical_of(events: Sequence[Rated], said: Said, count: int) -> list[Quote]:
     }
     words = {text: set(_LONG_WORD.findall(text.casefold())) for text in candidates}
     uses = Counter(word for distinct in words.values() for word in distinct)
-    named = set(_LONG_WORD.findall(said.subject.name.casefold())) if said.subject.kind else set()
 
     def merit(text: str) -> float:
-        _, passage = candidates[text]
+        event, passage = candidates[text]
         shared = sum(uses[word] > 1 for word in words[text]) / max(len(words[text]), _ENOUGH_WORDS)
         telling = min(len(words[text]) / _ENOUGH_WORDS, 1)
         focused = 1 / max(len(passage["topics"]), 1)
-        on_the_point = len(words[text] & named) / max(len(named), 1)
+        on_the_point = 3 * _echo(said.subject.name, text, event) if said.subject.kind else 0
         length = len(text) / _MOST_CHARACTERS
         strength = 2 * said.sign * sentiment_on(passage, topic)
         return strength + focused + shared + telling + on_the_point - length
 
     best = sorted(candidates, key=merit, reverse=True)[:count]
     return [_quote(text, topic, *candidates[text]) for text in best]
+
+
+def _echo(name: str, text: str, event: Rated) -> float:
+    """The share of a name's letters that are in words which the text has too, in any form."""
+    stemmer = stemmer_of(event["language"])
+    named = {stem_of(term_of(word, stemmer)): len(word) for word in words_in(name)}
+    said = {stem_of(term_of(word, stemmer)) for word in words_in(text)}
+    return sum(named[stem] for stem in said & named.keys()) / max(sum(named.values()), 1)
 
 
 def _strongest(event: Rated, said: Said) -> RatedPassage | None:

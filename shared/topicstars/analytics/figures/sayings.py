@@ -7,14 +7,12 @@ from typing import Any, Final
 from topicstars.analytics.catalogue import COMPLAINT_STARS, PRAISE_STARS
 from topicstars.analytics.figures.changes import Comparison
 from topicstars.analytics.figures.statistics import Estimate
-from topicstars.analytics.figures.subtopics import Finding, Findings
+from topicstars.analytics.figures.subtopics import FEWEST_REVIEWS, Finding, Findings
 from topicstars.analytics.figures.summaries import Summary
 from topicstars.analytics.filters import Filter
 from topicstars.analytics.listing import complaints_in, mentions_in
 
 _MOST_NAMED: Final = 3
-# What one reviewer says is not what reviewers say.
-_FEWEST_REVIEWS: Final = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +60,7 @@ def _on_the_whole(
     evidence = overall.complaints.mentions, within | mentions_in(overall.subject)
     relation = _beside(overall.stars, average) or "against"
     return [
-        Phrase("Reviews of it read as "),
+        Phrase("Its reviews read as "),
         Phrase(f"{overall.stars.value:.1f} stars", *evidence),
         Phrase(f", {relation} the {average.value:.1f} of all items."),
     ]
@@ -95,7 +93,7 @@ def _topics(topics: Sequence[Summary], within: dict[str, Any], *, is_praise: boo
 
 
 def _most_said(phrases: Sequence[Phrase]) -> list[Phrase]:
-    repeated = [phrase for phrase in phrases if (phrase.reviews or 0) >= _FEWEST_REVIEWS]
+    repeated = [phrase for phrase in phrases if (phrase.reviews or 0) >= FEWEST_REVIEWS]
     return sorted(repeated, key=lambda phrase: -(phrase.reviews or 0))
 
 

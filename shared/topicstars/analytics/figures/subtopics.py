@@ -14,6 +14,8 @@ from topicstars.analytics.figures.trends import History
 from topicstars.events import Kind
 
 _MOST: Final[dict[Kind, int]] = {"complaint": 15, "request": 6, "praise": 6}
+# What one reviewer says is not what reviewers say.
+FEWEST_REVIEWS: Final = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ def leading_subtopics(selection: Selection, costs: Mapping[str | None, Impact]) 
         return -cost_of(impact), -totals[subject.id].reviews, subject.name
 
     known = selection.view.catalogue.subtopic_subjects.values()
-    ranked = sorted((each for each in known if totals[each.id].reviews), key=weight)
+    ranked = sorted((s for s in known if totals[s.id].reviews >= FEWEST_REVIEWS), key=weight)
     return [s for kind, most in _MOST.items() for s in [s for s in ranked if s.kind == kind][:most]]
 
 
