@@ -7,6 +7,7 @@ import random
 import subprocess
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Final
@@ -38,10 +39,13 @@ def main(data_folder: Path, model_path: Path | None, torch_python: Path | None) 
     if not model_path:
         print(f"Training took {time.perf_counter() - started:.0f} s on all cores.\n")
     paper = train(records, options=paper_options(data_folder))
+    plain = replace(model, subtopics=())
     with threadpool_limits(1):
         raters: Raters = {
             "default method": partial(rate_and_encode, model),
             "--effort fast": partial(rate_and_encode, model.with_effort("fast")),
+            "default, no subtopics": partial(rate_and_encode, plain),
+            "fast, no subtopics": partial(rate_and_encode, plain.with_effort("fast")),
             "VADER": partial(score_sentences, SentimentIntensityAnalyzer()),
             "paper method": partial(rate_and_encode, paper),
         }

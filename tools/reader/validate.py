@@ -4,7 +4,7 @@ The recipe's `judged_from` and `unsure_from` are chosen from these tables.
 """
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import numpy as np
 from tools.reader import labelled, texts
 from tools.reader.labelled import Domain
 from topicstars.reading.judging import doubts, sentiments
+from topicstars.reading.matching import KINDS, KINDS_FROM
 from topicstars.reading.networks import Chances, shipped
 from topicstars.reading.reader import Reader
 from topicstars.reading.recipe import Recipe
@@ -47,6 +48,9 @@ def main(data: Path) -> None:
         share = np.average(sample_doubts >= unsure_from, weights=list(map(len, sample)))
         figures = scores(domains, chances, Recipe.judged_from)
         click.echo(f"unsure from {unsure_from}, {share:.1%} of Albany: {figures}")
+    balanced = map(together, small, large, (each >= Recipe.unsure_from for each in doubted))
+    for name, found in (("fast", small), ("balanced", list(balanced)), ("full", large)):
+        click.echo(f"requests, {name}: {request_scores(domains, found)}")
 
 
 def reader_of(domain: Domain) -> Reader:
@@ -73,6 +77,20 @@ def scores(domains: Iterable[Domain], chances: Iterable[Chances], judged_from: f
     return "; ".join(
         f"{group} " + " ".join(f"{2 * tally[name] / tally[f'all {name}']:.3f}" for name in FIGURES)
         for group, tally in counts.items()
+    )
+
+
+def request_scores(domains: Iterable[Domain], chances: Iterable[Chances]) -> str:
+    """Give the F1 of requests, for each kind of text and for all."""
+    counts = defaultdict[str, Counter[tuple[bool, bool]]](Counter)
+    for domain, found in zip(domains, chances, strict=True):
+        asked = (found.request >= KINDS_FROM[KINDS.index("request")]).tolist()
+        for group in (domain.name.split("/")[0], "all"):
+            counts[group].update(zip(asked, (bool(n.request) for n in domain.lines), strict=True))
+    return "; ".join(
+        f"{group} {2 * n[True, True] / (n.total() - n[False, False] + n[True, True]):.3f}"
+        f" of {n[True, True] + n[False, True]}"
+        for group, n in counts.items()
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ class Pieces:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._splitter = SentencePieceProcessor(model_file=str(folder / "pieces.model"))
+        self._recent: dict[str, list[int]] = {}
 
     def __len__(self) -> int:
         return len(self._splitter)
@@ -34,10 +35,15 @@ class Pieces:
 
     def bare(self, texts: Sequence[str]) -> list[list[int]]:
         """Give the ids of each text, without the marks. There is always one."""
+        # Subtopics are matched in some of the sentences that have just been read.
+        if all(known := list(map(self._recent.get, texts))):
+            return cast(list[list[int]], known)
         lowered, encode = [text.lower() for text in texts], self._splitter.encode
         # Given a list, the splitter starts a thread, which only a long one pays for.
         encoded = encode(lowered, num_threads=1) if len(texts) > 100 else map(encode, lowered)
-        return [ids[: MOST_PIECES - 2] or [END] for ids in encoded]
+        pieces = [ids[: MOST_PIECES - 2] or [END] for ids in encoded]
+        self._recent = dict(zip(texts, pieces, strict=True))
+        return pieces
 
     def of_topic(self, words: Sequence[str]) -> list[int]:
         """Give the ids of a topic's name and seeds, read as one text."""

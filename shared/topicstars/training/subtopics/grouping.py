@@ -17,7 +17,7 @@ from topicstars.training.subtopics.sameness import Sameness
 _PHRASES_A_CALL: Final = 200
 _MOST_VARIANTS, _MOST_WORDINGS = 10, 20
 # Likeness is the chance of being a title's duplicate, plus the cosine of the two's passages.
-# A phrase that is only akin to another neither joins its group nor starts one.
+# A good title that is akin to any wording joins its group, and does not start one.
 _AKIN, _SAME, _SURELY_SAME = 1.0, 1.1, 1.5
 # Passages in two languages lie no nearer than this even if they say the same.
 _UNTELLING: Final = 0.6
@@ -98,7 +98,7 @@ class Grouping:
             likeness = self._likeness(np.array([head for head, _ in heads], np.int64), phrase)
             if likeness.max(initial=0) < _AKIN:
                 self.keep([[phrase]])
-            elif likeness.max() >= _SAME:
+            else:
                 self._join(heads[likeness.argmax()][1], phrase, is_sure=False)
 
     def _likeness(self, titles: Ids, phrase: int) -> Floats:
@@ -110,7 +110,7 @@ class Grouping:
     def _join(self, group: Group, phrase: int, is_sure: bool) -> None:
         """A variant's passages must be like its wording too, which a translation's cannot be."""
         heads = np.array([wording[0] for wording in group])
-        is_translation = self._language(phrase) not in map(self._language, heads)
+        is_translation = self._language(phrase) != self._language(heads[0])
         wording = group[self._sameness.says(heads, np.full(len(heads), phrase)).argmax()]
         taken = self._taken(wording[0], phrase)
         if (is_sure or is_translation) and len(group) < _MOST_WORDINGS:
