@@ -178,3 +178,21 @@ def test_subtopics_keep_their_wordings_when_a_model_is_upgraded(model, ids):
     renamed = model.edited(rename={ids["ads"]: "Ticket 12"})
     old = replace(renamed, data={**model.data, "reader": "another"})
     assert found_in(unseen("ads"), Model.from_bytes(old.to_bytes())) == [ids["ads"]]
+
+
+@pytest.mark.parametrize("is_incident", [True, False])
+def test_a_bare_subject_names_a_subtopic_only_if_its_complaints_come_at_once(is_incident):
+    faults = ["is awful", "drives me mad", "is a disgrace", "is terrible", "annoys me", "is a joke"]
+    texts = [f"The voucher {fault}." for fault in faults] + ["I hate the voucher.", "Bad voucher."]
+    usual = [
+        {"text": review["text"], "created_at": f"2026-{n % 11 + 1:02}-10"}
+        for n, review in enumerate(REVIEWS * 4)
+    ]
+    vouchers = [
+        {"text": text, "created_at": f"2026-{5 if is_incident else n + 1:02}-20"}
+        for n, text in enumerate(texts)
+    ]
+
+    names = [subtopic.name.lower() for subtopic in train(usual + vouchers, TOPICS).subtopics]
+
+    assert any("voucher" in name for name in names) == is_incident

@@ -16,6 +16,8 @@ from topicstars.training.subjects import subjects_among
 _COMMON: Final = Path(__file__).with_name("names.txt")
 _WORD: Final = re.compile(r"\w+")
 _CAPITALISES_NOUNS: Final = "de"
+# The letters from which a German word is likelier a compound noun than a name.
+_COMPOUND: Final = 12
 _NAME_LIKE: Final = 0.08
 
 
@@ -36,7 +38,7 @@ def find_names(sentences: Iterable[tuple[str, str]]) -> set[str]:
     found = {word for word in (*capital, *first) if word[1:] and capital[word] >= lower[word]}
     found -= _plain_words(sorted(found - capital.keys()), common)
     if nouns := sorted(found & maybe_nouns):
-        found -= set(subjects_among(nouns))
+        found -= {*subjects_among(nouns), *(noun for noun in nouns if len(noun) >= _COMPOUND)}
     return found.union(common)
 
 

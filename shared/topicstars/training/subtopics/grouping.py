@@ -1,16 +1,17 @@
 """Groups passages round the phrases that would make the best titles for them."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import multimode
 from typing import Final
 
 import numpy as np
 from scipy.special import expit
 
-from topicstars.reading.belonging import NEAR, Loudness, Phrasings, Sayings
+from topicstars.reading.belonging import BELONGS, NEAR, Loudness, Phrasings, Sayings
 from topicstars.reading.gist import unit
 from topicstars.reading.pieces import Floats, Ids
+from topicstars.training.subtopics.bursts import Timeline
 from topicstars.training.subtopics.remarks import Remarks
 from topicstars.training.subtopics.sameness import Sameness
 
@@ -45,11 +46,13 @@ class Grouping:
         self.groups: list[Group] = []
         self._reviews, self._fewest = np.array(remarks.reviews, np.int64), fewest
         self._phrases, self._languages = phrases, remarks.languages
+        self._timeline = Timeline(remarks.times)
         self._kept: set[str] = set()
         self._is_free = np.ones(len(self._reviews), bool)
         self._sameness = Sameness(phrases, loudness)
         judged = _judged(self._sameness.phrasings, sayings)
         self._members = [passages[chances >= _MEMBER] for passages, chances in judged]
+        self._sure = [passages[chances >= BELONGS] for passages, chances in judged]
         self._maybe = [passages[chances >= _MAYBE] for passages, chances in judged]
         unusual = sayings.wholes - sayings.wholes.sum(axis=0) / max(1, len(sayings.wholes))
         centres = [unusual[members].sum(axis=0) for members in self._members]
@@ -66,13 +69,20 @@ class Grouping:
     def grow(self, merits: Floats, leaders: int, most: int) -> None:
         """Place the phrases that have `merits`, which are the first.
 
-        Only the first `leaders` are good enough to name a group. The others may join one.
+        Only the first `leaders` are good enough to name a group. The others may join one, and
+        name one only if they are an incident's, where a poor name is better than none.
         """
         queue = [(-np.inf, phrase) for phrase in range(len(merits))]
-        self._take(queue[:leaders], merits, most)
-        self._take(queue[leaders:], merits, most=0)
+        self._take(queue[:leaders], merits, most, lambda _: True)
+        self._take(queue[leaders:], merits, most, self._timeline.is_burst)
 
-    def _take(self, queue: list[tuple[float, int]], merits: Floats, most: int) -> None:
+    def _take(
+        self,
+        queue: list[tuple[float, int]],
+        merits: Floats,
+        most: int,
+        may_lead: Callable[[Ids], bool],
+    ) -> None:
         """Again and again, take the phrase that speaks best for the most reviews not yet placed."""
         while queue:
             _, phrase = heapq.heappop(queue)
@@ -84,7 +94,8 @@ class Grouping:
             if queue and (gain := -(free**_SIZE_POWER) * merits[phrase]) > queue[0][0]:
                 heapq.heappush(queue, (gain, phrase))
             else:
-                self._place(phrase, may_lead=free >= self._fewest and len(self.groups) < most)
+                has_room = free >= self._fewest and len(self.groups) < most
+                self._place(phrase, has_room and may_lead(members))
 
     def _place(self, phrase: int, may_lead: bool) -> None:
         if self._phrases[phrase] in self._kept:
@@ -93,13 +104,18 @@ class Grouping:
         likeness = self._likeness(titles, phrase)
         if likeness.max(initial=0) >= _SAME:
             self._join(self.groups[likeness.argmax()], phrase, likeness.max() >= _SURELY_SAME)
-        elif may_lead and self._is_free[self._members[phrase]].mean() >= 0.5:
+        elif may_lead and self._adds_enough(titles, phrase):
             heads = [(wording[0], group) for group in self.groups for wording in group]
             likeness = self._likeness(np.array([head for head, _ in heads], np.int64), phrase)
             if likeness.max(initial=0) < _AKIN:
                 self.keep([[phrase]])
             else:
                 self._join(heads[likeness.argmax()][1], phrase, is_sure=False)
+
+    def _adds_enough(self, titles: Ids, phrase: int) -> bool:
+        """The more its passages are like a group's, the more of them must be in none."""
+        nearest = (self._centres[titles] @ self._centres[phrase]).max(initial=0)
+        return bool(self._is_free[self._members[phrase]].mean() >= np.clip(0.8 * nearest, 0.3, 0.5))
 
     def _likeness(self, titles: Ids, phrase: int) -> Floats:
         """Titles such as "place was dirty" and "not clean" differ more than their passages do."""
@@ -115,7 +131,7 @@ class Grouping:
         taken = self._taken(wording[0], phrase)
         if (is_sure or is_translation) and len(group) < _MOST_WORDINGS:
             group.append([phrase])
-            self._is_free[self._members[phrase]] = False
+            self._is_free[self._sure[phrase]] = False
         elif len(wording) <= _MOST_VARIANTS and self._is_free[taken].any():
             wording.append(phrase)
             self._is_free[taken] = False

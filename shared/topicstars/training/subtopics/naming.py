@@ -17,7 +17,7 @@ from topicstars.training.subtopics.titles import classify
 
 _MOST_CLASSIFIED: Final = 12_000
 _MOST_TITLES: Final = 2_000
-_NAME_MERIT, _VARIANT_MERIT = 0.4, 0.08
+_NAME_MERIT, _VARIANT_MERIT = 0.4, 0.05
 # A word that ends a clause less often than this leaves a title hanging.
 _LEAST_ENDING: Final = 0.07
 # What a bare subject, such as "household rule", is worth beside a whole title.

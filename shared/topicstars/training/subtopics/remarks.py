@@ -32,7 +32,8 @@ class Remarks:
     texts: list[str] = field(default_factory=list)
     reviews: list[int] = field(default_factory=list)
     languages: list[str] = field(default_factory=list)
-    """Empty where the text does not tell."""
+    times: list[str] = field(default_factory=list)
+    """A language or time that is not known is empty."""
     sides: list[Floats] = field(default_factory=list)
     topics: list[NDArray[np.bool_]] = field(default_factory=list)
 
@@ -56,7 +57,9 @@ def gather(cleaned: Sequence[Cleaned], model: Model) -> dict[Kind, Remarks]:
                 for row in np.flatnonzero(column)[: _MOST[kind] - len(remarks.texts)]:
                     remarks.reviews.append(found[row][0])
                     remarks.texts.append(found[row][1])
-                    remarks.languages.append(cleaned[found[row][0]]["language"] or "")
+                    event = cleaned[found[row][0]]
+                    remarks.languages.append(event["language"] or "")
+                    remarks.times.append(event["review"]["created_at"] or "")
                     remarks.sides.append(of_kinds[row])
                     remarks.topics.append(judged[row])
         if seen >= _MOST_PASSAGES or len(gathered["complaint"].texts) == _MOST["complaint"]:
