@@ -11,8 +11,11 @@ from tools.harness.waiting import wait_until
 from topicstars_services.settings import KafkaSettings
 
 Event = dict[str, Any]
+_Pair = tuple[bytes | None, bytes | None]
 # A review, or else the very key and value to send.
-Input = Mapping[str, Any] | tuple[bytes | None, bytes | None]
+Input = Mapping[str, Any] | _Pair
+
+_TRIES = 3
 
 
 def client_config(kafka: KafkaSettings) -> dict[str, Any]:
@@ -23,7 +26,20 @@ def publish(
     kafka: KafkaSettings, inputs: Iterable[Input], topic: str | None = None, **options: Any
 ) -> None:
     """Sends a review with no key, to any partition. Returns when Kafka has everything."""
-    errors: list[object] = []
+    unsent = [item if isinstance(item, tuple) else (None, orjson.dumps(item)) for item in inputs]
+    # A broker that is starting may refuse messages, and the client does not retry every refusal.
+    for _ in range(_TRIES):
+        if not (refused := _produce(kafka, topic or kafka.topics.raw, unsent, options)):
+            return
+        unsent = [(message.key(), message.value()) for message in refused]
+    raise AssertionError(refused[0].error())
+
+
+def _produce(
+    kafka: KafkaSettings, topic: str, pairs: Iterable[_Pair], options: Mapping[str, Any]
+) -> list[Message]:
+    """Gives the messages that were refused."""
+    refused: list[Message] = []
     producer = Producer(
         client_config(kafka)
         | {
@@ -31,15 +47,15 @@ def publish(
             "sticky.partitioning.linger.ms": 0,
             "message.max.bytes": 10_000_000,
             "queue.buffering.max.messages": 0,
+            "topic.metadata.propagation.max.ms": 100_000,
             "compression.type": "lz4",
-            "on_delivery": lambda error, _message: error and errors.append(error),
+            "on_delivery": lambda error, message: error and refused.append(message),
         }
     )
-    for item in inputs:
-        key, value = item if isinstance(item, tuple) else (None, orjson.dumps(item))
-        producer.produce(topic or kafka.topics.raw, value, key, **options)
+    for key, value in pairs:
+        producer.produce(topic, value, key, **options)
     assert producer.flush(300) == 0
-    assert not errors
+    return refused
 
 
 def configure_topic(kafka: KafkaSettings, topic: str, name: str, value: object) -> None:
