@@ -76,10 +76,11 @@ def list_reviews(view: View, query: ReviewQuery) -> ReviewList:
         kept = [reviews[found.take(reviews)] for (reviews,) in view.sql.batches(listed)]
         listed = f"FROM {view.sql.hold('found', pa.table({'review': pa.chunked_array(kept)}))}"
     rows = view.sql.rows(
-        f"SELECT id FROM reviews WHERE {on_those_days} AND review IN ({listed})"
+        f"SELECT review FROM reviews WHERE {on_those_days} AND review IN ({listed})"
         f" ORDER BY {_NEWEST_FIRST} LIMIT {query.per_page} OFFSET {query.start - skipped}"
     )
-    return ReviewList(total, view.read([review_id for (review_id,) in rows]))
+    events = view.read_numbered(review for (review,) in rows)
+    return ReviewList(total, [events[review] for (review,) in rows if review in events])
 
 
 def all_matching(view: View, wanted: ReviewFilter) -> NDArray[np.int32]:
