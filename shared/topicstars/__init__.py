@@ -1,5 +1,6 @@
 """Star ratings per topic for online reviews: `train` a `Model`, then `rate` with it."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
         rate_table,
         train,
     )
+
+# Otherwise ONNX Runtime reports its use to Microsoft, from the moment that it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Correction",
