@@ -134,6 +134,14 @@ def test_a_long_incident_does_not_hide_an_outage_of_its_own_kind():
     assert 9 < days_ago(outage["raised_at"]) < 10
 
 
+def test_a_slow_rise_does_not_hide_a_sudden_one_days_later():
+    slow = CALM + burst("cold", 110, 40, 2)
+    [first] = fired(slow)
+    later = days_ago(first["raised_at"]) - 5
+    alerts = fired(slow + burst("boiler", 40, later, later - 0.5))
+    assert [alert["about"]["id"] for alert in alerts] == ["cold", "boiler"]
+
+
 def test_a_lull_in_reviews_does_not_end_an_incident():
     calm = usual(70, 20) + usual(20, 16, a_day=2, seed=1) + usual(16, 0, seed=2)
     assert len(fired(calm + burst("cold", 15, 21, 20) + burst("cold", 60, 16, 14))) == 1

@@ -84,7 +84,9 @@ class Grouping:
         if incident.item_id and not item_id:
             return is_kin
         middle = np.median(self._watched.history.times[rise.rows])
-        is_together = bool(abs(middle - incident.raised) <= max(_TOGETHER, incident.calm))
+        # Only two slow rises are so vague in time that they may lie further apart.
+        slack = max(_TOGETHER, min(incident.calm, rise.end - rise.start))
+        is_together = bool(abs(middle - incident.raised) <= slack)
         measures = {member.measure for member in incident.members}
         if rise.measure == "volume":
             return is_together or "volume" in measures
