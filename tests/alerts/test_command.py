@@ -33,7 +33,8 @@ def test_a_file_in_any_order_is_replayed_in_date_order(rate, tmp_path):
     firing, resolved = map(orjson.loads, (tmp_path / "a.jsonl").read_bytes().splitlines())
     assert (firing["about"]["id"], firing["raised_at"]) == ("cleanliness", "2020-02-01T00:00:00Z")
     assert sorted(firing["review_ids"]) == [f"bad{n}" for n in range(9)]
-    assert resolved["resolved_at"] == "2020-02-03T00:00:00Z"
+    # Four reviews a day are so few that the calm must last a week.
+    assert resolved["resolved_at"] == "2020-02-08T00:00:00Z"
     assert "Complaints about Cleanliness" in (tmp_path / "r.html").read_text()
 
 
