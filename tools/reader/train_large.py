@@ -19,6 +19,7 @@ from tools.reader.vocabulary import BASE
 
 FROZEN_LAYERS = 4
 ENCODER_RATE, HEADS_RATE = 9e-5, 1.5e-3
+MIX = (0.85, 0.14, 0.01)
 
 
 @click.command()
@@ -26,9 +27,7 @@ ENCODER_RATE, HEADS_RATE = 9e-5, 1.5e-3
 @click.option("--work", type=Path, required=True)
 @click.option("--minutes", type=float, required=True, help="How long this run lasts.")
 @click.option("--until", default=1.0, help="The share of the whole schedule at which it ends.")
-@click.option(
-    "--mix", nargs=3, type=float, default=(0.85, 0.14, 0.01), help="Starred, translated, research."
-)
+@click.option("--mix", nargs=3, type=float, default=MIX, help="Starred, translated, research.")
 def main(data: Path, work: Path, minutes: float, until: float, mix: tuple[float, ...]) -> None:
     """Write large.pt."""
     torch.set_num_threads(1)
@@ -37,9 +36,8 @@ def main(data: Path, work: Path, minutes: float, until: float, mix: tuple[float,
     domains = [domain for domain in labelled.load(data) if domain.name not in labelled.HELD_OUT]
     run = Run(work / "large.pt", network, minutes, until)
     if not run.resumed:
-        network.start_from(load_file(hf_hub_download(BASE, "model.safetensors")))
-        _keep_main_directions(network, words, domains)
-    in_parallel(lambda share: _train(run, network, words, domains, mix, share))
+        start(network, words, domains)
+    in_parallel(lambda share: learn(run, network, words, domains, mix, share, share[0] == 0))
     run.save()
 
 
@@ -66,8 +64,9 @@ def read(network: Large, words: Words, texts: list[str], topics: list[list[str]]
 
 
 @torch.no_grad()
-def _keep_main_directions(network: Large, words: Words, domains: list[Domain]) -> None:
-    """Start the narrowing as a PCA, so that the base model's likenesses survive it."""
+def start(network: Large, words: Words, domains: list[Domain]) -> None:
+    """Load the base model, and start the narrowing as a PCA, so that its likenesses survive it."""
+    network.start_from(load_file(hf_hub_download(BASE, "model.safetensors")))
     narrow, network.narrow = network.narrow, torch.nn.Identity()
     sample = [text for each in domains for text in (each.lines[0].text, *list(each.topics)[:4])]
     pooled = torch.stack(
@@ -79,14 +78,16 @@ def _keep_main_directions(network: Large, words: Words, domains: list[Domain]) -
     network.narrow = narrow
 
 
-def _train(
+def learn(
     run: Run,
     network: Large,
     words: Words,
     domains: list[Domain],
     mix: tuple[float, ...],
     share: tuple[int, int],
+    saves: bool,
 ) -> None:
+    """Train on this process's share of the batches until the run ends."""
     rng = random.Random(f"{share} {run.start}")
     for frozen in (network.positions, network.embedded, *network.layers[:FROZEN_LAYERS]):
         frozen.requires_grad_(False)
@@ -119,7 +120,7 @@ def _train(
             network, words, [line.text for line in lines], [each.words for each in topics]
         )
         loss = losses.against_labels(verdict, batches.labels_of(domain, lines, topics))
-        run.learn(loss, len(lines), saves=share[0] == 0)
+        run.learn(loss, len(lines), saves)
 
 
 if __name__ == "__main__":
