@@ -46,7 +46,7 @@ stages:
     resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
   tagger:
     replicas: 1
-    resources: {requests: {cpu: 100m, memory: 320Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 1Gi}}
   scorer:
     replicas: 1
     resources: {requests: {cpu: 500m, memory: 320Mi}, limits: {memory: 1Gi}}

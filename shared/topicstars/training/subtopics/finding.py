@@ -97,17 +97,16 @@ def _of_kind(
     """Give the kept subtopics, and then the new ones."""
     remarks, loudness = gathered[kind], loudness_of(hushed)
     titles = find_titles(remarks, gathered[OPPOSITE[kind]], kind, names)
-    phrases = titles.texts + [
-        text for each in kept for wording in each.wordings for text in wording
-    ]
+    fresh = titles.texts + titles.nouns
+    phrases = fresh + [text for each in kept for wording in each.wordings for text in wording]
     reviews, sides = np.array(remarks.reviews, np.int64), np.reshape(remarks.sides, (-1, 3))
     sayings = sayings_of(remarks.texts, sides, kind, loudness)
     fewest = int(np.clip(round(_LEAST_SHARE * len(reviews)), _FEWEST_REVIEWS, _ENOUGH_REVIEWS))
     grouping = Grouping(phrases, loudness, sayings, remarks, fewest)
-    numbers = count(len(titles.texts))
+    numbers = count(len(fresh))
     for each in kept:
         grouping.keep([list(islice(numbers, len(wording))) for wording in each.wordings])
-    grouping.grow(titles.merits, titles.leaders, max(MOST[kind], len(kept) + _FEW_MORE))
+    grouping.grow(titles, max(MOST[kind], len(kept) + _FEW_MORE))
     groups = [[[phrases[n] for n in wording] for wording in group] for group in grouping.groups]
     if not groups:
         return []

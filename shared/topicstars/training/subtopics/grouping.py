@@ -12,6 +12,7 @@ from topicstars.reading.belonging import BELONGS, NEAR, Loudness, Phrasings, Say
 from topicstars.reading.gist import unit
 from topicstars.reading.pieces import Floats, Ids
 from topicstars.training.subtopics.bursts import Timeline
+from topicstars.training.subtopics.naming import Titles
 from topicstars.training.subtopics.remarks import Remarks
 from topicstars.training.subtopics.sameness import Sameness
 
@@ -66,24 +67,33 @@ class Grouping:
             for phrase in wording:
                 self._is_free[self._taken(wording[0], phrase)] = False
 
-    def grow(self, merits: Floats, leaders: int, most: int) -> None:
-        """Place the phrases that have `merits`, which are the first.
+    def grow(self, titles: Titles, most: int) -> None:
+        """Place the titles and then their nouns, which are the first phrases.
 
-        Only the first `leaders` are good enough to name a group. The others may join one, and
-        name one only if they are an incident's, where a poor name is better than none.
+        Any but the leaders may name a group only for an incident, where a poor name beats none.
         """
-        queue = [(-np.inf, phrase) for phrase in range(len(merits))]
-        self._take(queue[:leaders], merits, most, lambda _: True)
-        self._take(queue[leaders:], merits, most, self._timeline.is_burst)
+        merits = np.append(titles.merits, np.ones(len(titles.nouns)))
+        nouns, is_burst = len(titles.texts), self._timeline.is_burst
+        self._take(range(titles.leaders), merits, most, lambda _: True)
+        self._take(range(titles.leaders, nouns), merits, most, is_burst)
+        # A bare noun that joined a group would make it all that is said of the thing.
+        bursting = (n for n in range(nouns, len(merits)) if is_burst(self._members[n]))
+        new = [n for n in bursting if self._likeness(self._titles, n).max(initial=0) < _AKIN]
+        self._take(new, merits, most, is_burst)
+
+    @property
+    def _titles(self) -> Ids:
+        return np.array([group[0][0] for group in self.groups], np.int64)
 
     def _take(
         self,
-        queue: list[tuple[float, int]],
+        phrases: Sequence[int],
         merits: Floats,
         most: int,
         may_lead: Callable[[Ids], bool],
     ) -> None:
         """Again and again, take the phrase that speaks best for the most reviews not yet placed."""
+        queue = [(-np.inf, phrase) for phrase in phrases]
         while queue:
             _, phrase = heapq.heappop(queue)
             members = self._members[phrase]
@@ -100,11 +110,10 @@ class Grouping:
     def _place(self, phrase: int, may_lead: bool) -> None:
         if self._phrases[phrase] in self._kept:
             return
-        titles = np.array([group[0][0] for group in self.groups], np.int64)
-        likeness = self._likeness(titles, phrase)
+        likeness = self._likeness(self._titles, phrase)
         if likeness.max(initial=0) >= _SAME:
             self._join(self.groups[likeness.argmax()], phrase, likeness.max() >= _SURELY_SAME)
-        elif may_lead and self._adds_enough(titles, phrase):
+        elif may_lead and self._adds_enough(phrase):
             heads = [(wording[0], group) for group in self.groups for wording in group]
             likeness = self._likeness(np.array([head for head, _ in heads], np.int64), phrase)
             if likeness.max(initial=0) < _AKIN:
@@ -112,9 +121,9 @@ class Grouping:
             else:
                 self._join(heads[likeness.argmax()][1], phrase, is_sure=False)
 
-    def _adds_enough(self, titles: Ids, phrase: int) -> bool:
+    def _adds_enough(self, phrase: int) -> bool:
         """The more its passages are like a group's, the more of them must be in none."""
-        nearest = (self._centres[titles] @ self._centres[phrase]).max(initial=0)
+        nearest = (self._centres[self._titles] @ self._centres[phrase]).max(initial=0)
         return bool(self._is_free[self._members[phrase]].mean() >= np.clip(0.8 * nearest, 0.3, 0.5))
 
     def _likeness(self, titles: Ids, phrase: int) -> Floats:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from topicstars.events import Kind
 from topicstars.reading.pieces import Floats
 from topicstars.topic import MAX_NAME_CHARACTERS
+from topicstars.training.subjects import subjects_among
 from topicstars.training.subtopics.phrases import Phrases, Words, find_phrases, joined
 from topicstars.training.subtopics.remarks import Remarks
 from topicstars.training.subtopics.titles import classify
@@ -32,6 +33,8 @@ class Titles(NamedTuple):
     merits: Floats
     leaders: int
     """How many of the first are good enough to name a subtopic."""
+    nouns: list[str]
+    """Words that could only name an incident."""
 
 
 def find_titles(remarks: Remarks, opposite: Remarks, kind: Kind, names: Set[str]) -> Titles:
@@ -43,8 +46,10 @@ def find_titles(remarks: Remarks, opposite: Remarks, kind: Kind, names: Set[str]
         for row in np.argsort(-promise, kind="stable").tolist()
         if every.edges[row, -1] >= _LEAST_ENDING and _may_be_kept(every.words[row], names)
     ][:_MOST_CLASSIFIED]
+    single = [w[0] for w in every.words if len(w) == 1 and _may_be_kept(w, names)]
+    nouns = [noun.capitalize() for noun in subjects_among(single)] if single else []
     if not rows:
-        return Titles([], np.zeros(0, np.float32), 0)
+        return Titles([], np.zeros(0, np.float32), 0, nouns)
     words = [every.words[row] for row in rows]
     phrases = Phrases(list(map(joined, words)), words, every.reviews[rows], every.edges[rows])
     title, subject, vague, _ = classify(phrases, kind).T
@@ -57,7 +62,7 @@ def find_titles(remarks: Remarks, opposite: Remarks, kind: Kind, names: Set[str]
     texts = [joined([spellings.get(word, word) for word in words[row]]) for row in best]
     # What many write word for word is the likelier to be well put.
     merits = merits * phrases.reviews**0.25 * [1 if each[1:] else _ONE_WORD for each in words]
-    return Titles([t[0].upper() + t[1:] for t in texts], merits[best], leaders)
+    return Titles([t[0].upper() + t[1:] for t in texts], merits[best], leaders, nouns)
 
 
 def _may_be_kept(words: Words, names: Set[str]) -> bool:
