@@ -148,7 +148,7 @@ def test_a_password_or_a_client_certificate_lets_us_in(guarded, login, pems, por
         "kafka_cert_file": pems / "client.pem",
     }
     for settings in (login, certificate):
-        assert guarded.run("setup", "--check", **settings).stdout == "All 10 topics are in place.\n"
+        assert guarded.run("setup", "--check", **settings).stdout == "All 11 topics are in place.\n"
 
 
 def test_a_wrong_password_or_an_untrusted_broker_gets_one_line(guarded, login, pems):

@@ -12,13 +12,14 @@ from operator import attrgetter
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
+import cramjam
 import orjson
 from aiokafka import AIOKafkaProducer, ConsumerRecord
 
 from topicstars import exact_json
 from topicstars.errors import InvalidReview, TopicstarsError
 from topicstars.events import DEFAULT_PROJECT, SCHEMA
-from topicstars_services.kafka.clients import Message, deliver, open_producer
+from topicstars_services.kafka.clients import MAX_REQUEST_BYTES, Message, deliver, open_producer
 from topicstars_services.settings import KafkaSettings, TopicNames
 
 MAX_EVENT_BYTES: Final = 1_000_000
@@ -54,10 +55,16 @@ class Output(NamedTuple):
 def encode(topic: str, event: Mapping[str, Any]) -> Output:
     """Raises InvalidReview if no broker would take the event."""
     value = exact_json.dumps(event, orjson.OPT_SERIALIZE_NUMPY)
-    if len(value) > MAX_EVENT_BYTES:
+    if len(value) > MAX_EVENT_BYTES and not ("read_by" in event and _fits_compressed(value)):
         raise InvalidReview(f"its event has {len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}")
     review_id = str(event.get("review", event)["review_id"])
     return Output(topic, project_of(event), review_id, value, event.get("status") == "deleted")
+
+
+def _fits_compressed(value: bytes) -> bool:
+    """A tagged or scored review is larger than its rated event, but it travels compressed."""
+    is_sendable = len(value) < MAX_REQUEST_BYTES - _PACK_BYTES
+    return is_sendable and len(cramjam.zstd.compress(value)) < MAX_EVENT_BYTES // 2
 
 
 def project_of(event: Mapping[str, Any]) -> str:
