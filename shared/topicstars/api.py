@@ -30,7 +30,7 @@ __all__ = [
     "train",
 ]
 
-_BATCH: Final = 1_000
+_BATCH: Final = 2_000
 
 Reviews = Iterable[str | Mapping[str, Any] | None]
 Frame = TypeVar("Frame")

@@ -1,18 +1,17 @@
 """Steps 3 and 6: write a trained network as the ONNX files that the product runs."""
 
-import tempfile
 from pathlib import Path
 
 import click
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
+from tools.reader.eight_bits import RoundedLarge
 from tools.reader.networks import BASE_WIDTH, WIDTH, Heads, Large, Small
 
 _AXES = {
-    "words": {0: "pieces"},
+    "words": {0: "sentences", 1: "pieces"},
     "ids": {0: "sentences", 1: "pieces"},
     "states": {0: "sentences", 1: "pieces"},
     "topics": {0: "topics"},
@@ -69,18 +68,8 @@ def main(size: str, work: Path) -> None:
         _CHANCES,
         work / "heads.onnx",
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        exact = Path(scratch, "large.onnx")
-        _write(large, {"words": torch.ones(5, BASE_WIDTH)}, ["encoded"], exact)
-        # Weights keep 7 bits, since processors without VNNI overflow on 8.
-        quantize_dynamic(
-            exact,
-            work / "large.onnx",
-            ["MatMul"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
+    words = {"words": torch.randn(2, 5, BASE_WIDTH)}
+    _write(RoundedLarge(large), words, ["encoded"], work / "large.onnx")
 
 
 def _write(network: nn.Module, inputs: dict[str, Tensor], outputs: list[str], path: Path) -> None:

@@ -130,25 +130,14 @@ class Layer(nn.Module):
         self.narrow = nn.Linear(4 * BASE_WIDTH, BASE_WIDTH)
         self.narrowed = nn.LayerNorm(BASE_WIDTH, eps=1e-12)
 
-    def forward(self, states: Tensor, packing: Packing | None) -> Tensor:
-        """Update the states of one text, or of several that are packed."""
-        projected = self.project(states)
-        size = BASE_WIDTH // ATTENTION_HEADS
-        if packing is None:
-            query, key, value = (
-                projected.view(-1, 3 * ATTENTION_HEADS, size).transpose(0, 1).split(ATTENTION_HEADS)
-            )
-            weights = (query @ key.transpose(1, 2) * size**-0.5).softmax(-1)
-            context = (weights @ value).transpose(0, 1).reshape(-1, BASE_WIDTH)
-        else:
-            binned = projected.index_select(0, packing.to_bins)
-            query, key, value = binned.view(
-                len(packing.mask), -1, 3, ATTENTION_HEADS, size
-            ).permute(2, 0, 3, 1, 4)
-            context = functional.scaled_dot_product_attention(query, key, value, packing.mask)
-            context = (
-                context.transpose(1, 2).reshape(-1, BASE_WIDTH).index_select(0, packing.from_bins)
-            )
+    def forward(self, states: Tensor, packing: Packing) -> Tensor:
+        """Update the states of packed texts."""
+        binned = self.project(states).index_select(0, packing.to_bins)
+        query, key, value = binned.view(
+            len(packing.mask), -1, 3, ATTENTION_HEADS, BASE_WIDTH // ATTENTION_HEADS
+        ).permute(2, 0, 3, 1, 4)
+        context = functional.scaled_dot_product_attention(query, key, value, packing.mask)
+        context = context.transpose(1, 2).reshape(-1, BASE_WIDTH).index_select(0, packing.from_bins)
         states = self.mixed(states + self.mix(context))
         return self.narrowed(states + self.narrow(functional.gelu(self.widen(states))))
 
@@ -164,12 +153,9 @@ class Large(nn.Module):
         self.narrow = nn.Linear(BASE_WIDTH, WIDTH)
         self.heads = Heads()
 
-    def forward(self, words: Tensor, packing: Packing | None = None) -> Tensor:
+    def forward(self, words: Tensor, packing: Packing) -> Tensor:
         """Give a state for each row of the word table in `words`."""
-        positions = (
-            self.positions[packing.positions] if packing else self.positions[: words.shape[0]]
-        )
-        states = self.embedded(words + positions)
+        states = self.embedded(words + self.positions[packing.positions])
         for layer in self.layers:
             states = layer(states, packing)
         return self.narrow(states)

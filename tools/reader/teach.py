@@ -83,7 +83,7 @@ def _alone(work: Path) -> torch.Tensor:
 
 
 def _states(lessons: list[Lesson], networks: Networks) -> torch.Tensor:
-    states = [networks.states(networks.pieces.of(lesson.line.text)) for lesson in lessons]
+    states = [networks.states(np.array([networks.pieces.of(n.line.text)]))[0] for n in lessons]
     return torch.from_numpy(np.concatenate(states)).half()
 
 

@@ -22,7 +22,7 @@ _MESSAGES_A_POLL: Final = 32
 # A passage for the large network counts as this many bytes, so that a scorer's batch, like any
 # other, ends well within a rebalance.
 _UNSURE: Final = b'"unsure":true'
-_UNSURE_BYTES: Final = 8_000
+_UNSURE_BYTES: Final = 4_000
 
 _Result = TypeVar("_Result")
 

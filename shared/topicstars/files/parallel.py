@@ -18,10 +18,9 @@ from topicstars.errors import TopicstarsError
 from topicstars.events import Rated, Review
 from topicstars.model import Model
 
-_BATCH_REVIEWS: Final = 1_000
+_BATCH_REVIEWS: Final = 2_000
 # A stopped run waits for the batches under way, which the large network may read whole.
-_BATCH_CHARACTERS: Final = 30_000
-_FAST_BATCH_CHARACTERS: Final = 200_000
+_BATCH_CHARACTERS: Final = {"fast": 400_000, "balanced": 100_000, "full": 30_000}
 _BATCHES_A_PROCESS: Final = 2
 # Fewer reviews than these are rated in less time than another process takes to start.
 _REVIEWS_A_PROCESS: Final = {"fast": 2_000, "balanced": 500, "full": 100}
@@ -60,7 +59,7 @@ def rate_batches(
 
 
 def _batches(reviews: Iterable[Review], model: Model) -> Iterator[list[Review]]:
-    most = _FAST_BATCH_CHARACTERS if model.settings.get("effort") == "fast" else _BATCH_CHARACTERS
+    most = _BATCH_CHARACTERS[model.settings.get("effort", "fast")]
     batch: list[Review] = []
     characters = 0
     for review in reviews:

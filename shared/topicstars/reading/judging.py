@@ -16,10 +16,31 @@ _OVERALL_DOUBT: Final = 0.25
 # The small network gives a request that it half sees too low a chance.
 _REQUEST_DOUBT, _FAINT_REQUEST = 1.2, 0.1
 # The small network has seen far less of other languages, and is more often wrong than it thinks.
-_OTHER_LANGUAGE_DOUBT: Final = 3.2
+_OTHER_LANGUAGE_DOUBT: Final = 2.75
 # The large network's time, in characters.
 _FIXED_COST: Final = 8
 _USUAL_COST: Final = 64
+# The networks make different mistakes, so the large one is right more often with this much advice.
+_SMALL_SHARE: Final = 0.2
+
+
+def blended(large: Chances, small: Chances) -> Chances:
+    """Give the large network's chances, those of topics as weighted geometric means of both's."""
+
+    def mean(of_large: Floats, of_small: Floats) -> Floats:
+        product: Floats = (of_large + 1e-6) ** (1 - _SMALL_SHARE) * (
+            of_small + 1e-6
+        ) ** _SMALL_SHARE
+        return product
+
+    judged, unjudged = (
+        mean(large.presence, small.presence),
+        mean(1 - large.presence, 1 - small.presence),
+    )
+    stars = mean(large.stars, small.stars)
+    return large._replace(
+        presence=judged / (judged + unjudged), stars=stars / stars.sum(axis=-1, keepdims=True)
+    )
 
 
 def sentiments(stars: Floats) -> NDArray[np.float64]:

@@ -1,17 +1,15 @@
 """Runs the shipped networks, which every model in a process shares.
 
-No result depends on its neighbours in a batch: the large network, whose 8-bit scales follow its
-input, reads one sentence at a time, and the small one reads sentences of one length, unpadded.
+No result depends on its neighbours in a batch: a call takes sentences of one length, unpadded, and
+the large network rounds each piece to 8 bits by itself.
 """
 
-from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from topicstars.reading.gist import Gists
 from topicstars.reading.pieces import Floats, Ids, Pieces
@@ -45,14 +43,14 @@ class Networks:
         # Versions share most of their topics, and discovery asks for the same ones again and again.
         self.topic_vector = lru_cache(_REMEMBERED_TOPICS)(self._topic_vector)
 
-    def states(self, ids: Sequence[int]) -> Floats:
-        """Give the large network's state for each piece of one text."""
-        states: Floats = self._large.run(None, {"words": self.pieces.vectors(np.array(ids))})[0]
+    def states(self, ids: Ids) -> Floats:
+        """Give the large network's state for each piece of some texts of one length."""
+        states: Floats = self._large.run(None, {"words": self.pieces.vectors(ids)})[0]
         return states
 
     def _topic_vector(self, words: tuple[str, ...]) -> Floats:
         """Turn a topic's name and seeds into the vector that both networks are handed."""
-        vector: Floats = self.states(self.pieces.of_topic(words)).mean(axis=0)
+        vector: Floats = self.states(np.array([self.pieces.of_topic(words)]))[0].mean(axis=0)
         return vector
 
     def read_small(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
@@ -61,13 +59,9 @@ class Networks:
             *self._small.run(Chances._fields, {"ids": ids, "topics": topics, "match": match})
         )
 
-    def read_large(self, states: Floats, topics: Floats, match: Floats) -> Chances:
-        """Judge one sentence from its states."""
-        inputs: dict[str, NDArray[np.float32]] = {
-            "states": states[None],
-            "topics": topics,
-            "match": match,
-        }
+    def read_large(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
+        """Judge sentences of one length, given with their start and end marks."""
+        inputs = {"states": self.states(ids), "topics": topics, "match": match}
         return Chances(*self._heads.run(Chances._fields, inputs))
 
     @cached_property

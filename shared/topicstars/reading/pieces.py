@@ -87,7 +87,7 @@ class Pieces:
     def levels(self, ids: Ids) -> Floats:
         """Unpack rows, which hold two 4-bit numbers a byte, to the odd numbers from -15 to 15."""
         codes = self._table["codes"][ids]
-        return np.hstack([codes & 15, codes >> 4]).astype(np.float32) * 2 - 15
+        return np.concatenate([codes & 15, codes >> 4], axis=-1).astype(np.float32) * 2 - 15
 
     @cached_property
     def _table(self) -> dict[str, NDArray[Any]]:

@@ -7,11 +7,12 @@ from typing import Final
 
 import numpy as np
 
+from topicstars.reading.judging import blended
 from topicstars.reading.networks import Chances, Networks
-from topicstars.reading.pieces import Floats, Ids
+from topicstars.reading.pieces import END, START, Floats, Ids
 
 # More at once gains nothing, and would let memory grow with the batch.
-_PIECES_A_CALL: Final = 1_024
+_PIECES_A_CALL: Final = 512
 # The networks learned from topics of about this many words. A longer list is read in parts.
 _WORDS_A_VECTOR: Final = 12
 
@@ -35,35 +36,30 @@ class Reader:
         return _once_each(self._skim, sentences)
 
     def study(self, sentences: Sequence[str]) -> Chances:
-        """Judge sentences with the large network."""
+        """Judge sentences with the large network, which the small one seconds."""
         return _once_each(self._study, sentences)
 
     def _skim(self, sentences: Sequence[str]) -> Chances:
-        pieces = self._pieces.bare(sentences)
+        return self._read(self._networks.read_small, self._pieces.bare(sentences))
+
+    def _study(self, sentences: Sequence[str]) -> Chances:
+        marked = [[START, *ids, END] for ids in self._pieces.bare(sentences)]
+        return blended(self._read(self._networks.read_large, marked), self._skim(sentences))
+
+    def _read(self, network: Callable[..., Chances], pieces: Sequence[Sequence[int]]) -> Chances:
         self._learn(np.fromiter(chain.from_iterable(pieces), np.int64))
         by_length = defaultdict(list)
         for row, ids in enumerate(pieces):
             by_length[len(ids)].append(row)
-        chances = self._blank(len(sentences))
+        chances = self._blank(len(pieces))
         for length, alike in by_length.items():
             step = _PIECES_A_CALL // length
             for first in range(0, len(alike), step):
                 rows = alike[first : first + step]
                 block = np.array([pieces[row] for row in rows])
-                found = self._networks.read_small(block, self.vectors, self._match(block))
+                found = network(block, self.vectors, self._match(block))
                 for whole, part in zip(chances, found, strict=True):
                     whole[rows] = part
-        return chances
-
-    def _study(self, sentences: Sequence[str]) -> Chances:
-        chances = self._blank(len(sentences))
-        for row, sentence in enumerate(sentences):
-            ids = self._pieces.of(sentence)
-            self._learn(np.array(ids))
-            states, match = self._networks.states(ids), self._match(np.array([ids]))
-            found = self._networks.read_large(states, self.vectors, match)
-            for whole, part in zip(chances, found, strict=True):
-                whole[row] = part[0]
         return chances
 
     def _vector(self, words: Sequence[str]) -> Floats:

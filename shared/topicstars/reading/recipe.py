@@ -16,7 +16,7 @@ from topicstars.subtopic import Subtopic
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "2caa9a30bbf81db5-1"
+READER: Final = "e98328ffd98b1124-1"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 FULL_LOUDNESS: Final = 16
@@ -49,7 +49,7 @@ class Recipe:
     reader: str = READER
     judged_from: _Setting = 0.38
     """The chance from which a passage counts as judging a topic."""
-    unsure_from: _Setting = 0.82
+    unsure_from: _Setting = 0.7
     """The doubt from which the balanced effort asks the large network."""
     complaint_weight: _Setting = 0.2
     """How much more a complaint counts than praise, as the exponent of their ratio."""

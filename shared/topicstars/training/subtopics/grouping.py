@@ -72,7 +72,7 @@ class Grouping:
 
         Any but the leaders may name a group only for an incident, where a poor name beats none.
         """
-        merits = np.append(titles.merits, np.ones(len(titles.nouns)))
+        merits = np.pad(titles.merits, (0, len(titles.nouns)), constant_values=1)
         nouns, is_burst = len(titles.texts), self._timeline.is_burst
         self._take(range(titles.leaders), merits, most, lambda _: True)
         self._take(range(titles.leaders, nouns), merits, most, is_burst)
