@@ -18,6 +18,7 @@ _AXES = {
     "match": {0: "sentences", 1: "topics", 2: "pieces"},
 }
 _CHANCES = ["presence", "stars", "overall", "request", "vector"]
+_TOPICS = {"topics": torch.ones(3, WIDTH), "match": torch.ones(2, 3, 5)}
 
 
 class Chances(nn.Module):
@@ -53,21 +54,21 @@ class WholeSmall(nn.Module):
 @click.option("--work", type=Path, required=True)
 def main(size: str, work: Path) -> None:
     """Write large.onnx and heads.onnx, or small.onnx."""
-    topics = {"topics": torch.ones(3, WIDTH), "match": torch.ones(2, 3, 5)}
     if size == "small":
         small, saved = Small(), torch.load(work / "small-folded.pt")
         small.load_state_dict(saved["weights"])
         ids = {"ids": torch.ones(2, 5, dtype=torch.long)}
-        _write(WholeSmall(small, saved["table"]), ids | topics, _CHANCES, work / "small.onnx")
-        return
-    large = Large()
-    large.load_state_dict(torch.load(work / "large.pt")["weights"])
-    _write(
-        Chances(large.heads),
-        {"states": torch.ones(2, 5, WIDTH)} | topics,
-        _CHANCES,
-        work / "heads.onnx",
-    )
+        _write(WholeSmall(small, saved["table"]), ids | _TOPICS, _CHANCES, work / "small.onnx")
+    else:
+        large = Large()
+        large.load_state_dict(torch.load(work / "large.pt")["weights"])
+        write_large(large, work)
+
+
+def write_large(large: Large, work: Path) -> None:
+    """Write large.onnx and heads.onnx. `large` is rounded in place."""
+    states = {"states": torch.ones(2, 5, WIDTH)}
+    _write(Chances(large.heads), states | _TOPICS, _CHANCES, work / "heads.onnx")
     words = {"words": torch.randn(2, 5, BASE_WIDTH)}
     _write(RoundedLarge(large), words, ["encoded"], work / "large.onnx")
 

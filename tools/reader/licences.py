@@ -1,24 +1,31 @@
 """Measures what the large network loses if it learns only from text with an open licence."""
 
 import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
 
 import click
-import numpy as np
 import torch
 
+from tools.measure.suites import ENGLISH, OTHER_LANGUAGES, Suite
 from tools.reader import labelled
 from tools.reader.batches import Words
+from tools.reader.export import write_large
 from tools.reader.labelled import Domain
 from tools.reader.networks import Large
 from tools.reader.running import Run
-from tools.reader.train_large import MIX, learn, read, start
-from tools.reader.validate import SEEDS, scores
-from topicstars.reading.networks import Chances
+from tools.reader.train_large import MIX, learn, start
+from tools.reader.validate import scores, topics_of
+from topicstars import train
+from topicstars.reading.networks import Chances, Networks
+from topicstars.reading.reader import Reader
 from topicstars.reading.recipe import Recipe
 
 _OPEN_RESEARCH = ("mams", "oposum", "dmaste")
-_SENTENCES_A_CALL = 100
 
 
 class _FixedRun(Run):
@@ -31,13 +38,20 @@ class _FixedRun(Run):
         return self.steps / self.last_step
 
 
+class _LargeAlone(Reader):
+    """The shipped small network was taught by another large one, so it must have no say."""
+
+    def skim(self, sentences: Sequence[str]) -> Chances:
+        return self._read(self._networks.read_large, list(map(self._pieces.of, sentences)))
+
+
 @click.command()
 @click.option("--data", type=Path, required=True)
 @click.option("--work", type=Path, required=True)
 @click.option("--steps", default=1_500)
 @click.option("--open-only", is_flag=True)
 def main(data: Path, work: Path, steps: int, open_only: bool) -> None:
-    """Train a network briefly, and print its F1 on the held-out domains, as `validate` does."""
+    """Train a network briefly, and print its F1 on the held-out domains and on the suites."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
     words, network, every = Words(work), Large(), labelled.load(data)
@@ -53,8 +67,13 @@ def main(data: Path, work: Path, steps: int, open_only: bool) -> None:
     with torch.autocast("cpu", torch.bfloat16, cache_enabled=False):
         learn(run, network, words, taught, mix, (0, 1), saves=False)
     click.echo(f"{run.sentences:,} sentences in {time.process_time() - began:.0f} s")
-    chances = [_chances(network.eval(), words, domain) for domain in held_out]
+    write_large(network, work)
+    alone = partial(_LargeAlone, Networks(work))
+    chances = [alone(topics_of(d)).skim([line.text for line in d.lines]) for d in held_out]
     click.echo(scores(held_out, chances, Recipe.judged_from))
+    for group in (ENGLISH, OTHER_LANGUAGES):
+        figures = {name: _opinion_f1(Suite(data.parent, name), alone) for name in group}
+        click.echo(f"{figures}, mean {fmean(figures.values()):.3f}")
 
 
 def _is_open(domain: Domain) -> bool:
@@ -63,17 +82,10 @@ def _is_open(domain: Domain) -> bool:
     return "no licence" not in domain.source and "none stated" not in domain.source
 
 
-@torch.inference_mode()
-def _chances(network: Large, words: Words, domain: Domain) -> Chances:
-    topics = [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()]
-    texts = [line.text for line in domain.lines]
-    verdicts = [
-        read(network, words, texts[first : first + _SENTENCES_A_CALL], topics)
-        for first in range(0, len(texts), _SENTENCES_A_CALL)
-    ]
-    presence, stars, overall, request = map(torch.cat, zip(*verdicts, strict=True))
-    parts = presence.sigmoid(), stars.softmax(-1), overall.softmax(-1), request.sigmoid()
-    return Chances(*(part.numpy() for part in parts), np.zeros(len(texts), np.float32))
+def _opinion_f1(suite: Suite, reader: Callable[..., Reader]) -> float:
+    model = train(suite.records, suite.seeds).with_effort("fast")
+    with patch("topicstars.reading.method.Reader", lambda _, topics: reader(topics)):
+        return round(suite.measure(replace(model, subtopics=()))["opinion_f1"], 3)
 
 
 if __name__ == "__main__":

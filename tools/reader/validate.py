@@ -53,12 +53,13 @@ def main(data: Path) -> None:
         click.echo(f"requests, {name}: {request_scores(domains, found)}")
 
 
+def topics_of(domain: Domain) -> list[list[str]]:
+    """Word a domain's topics as a user might: a name and a few English seeds."""
+    return [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()]
+
+
 def reader_of(domain: Domain) -> Reader:
-    """Hand the networks a domain's topics as a user might: a name and a few English seeds."""
-    return Reader(
-        shipped(),
-        [[name.replace("_", " "), *seeds[:SEEDS]] for name, seeds in domain.topics.items()],
-    )
+    return Reader(shipped(), topics_of(domain))
 
 
 def together(small: Chances, large: Chances, unsure: np.ndarray) -> Chances:
