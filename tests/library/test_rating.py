@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from tests.library.test_cleaning import LAYOUT, MARKUP, PROSE, texts
 from topicstars import rate, stages, train
+from topicstars.reading.networks import shipped
 from topicstars.reading.rating import rate_passages
+from topicstars.reading.reader import Reader
 from topicstars.reading.recipe import Recipe
 
 sentiments = st.lists(st.integers(-1000, 1000).filter(bool).map(lambda n: n / 1000), max_size=6)
@@ -159,6 +161,17 @@ def test_a_result_is_the_same_to_the_last_digit_in_any_batch(sample_reviews, sam
     model, texts = sample_model.with_effort(effort), [review["text"] for review in sample_reviews]
     alone = [event for text in texts for event in rate([text], model)]
     assert without_order(rate(texts, replace(model))) == without_order(alone)
+
+
+@pytest.mark.parametrize("read", [Reader.skim, Reader.study])
+def test_the_chances_behind_a_sentiment_are_the_same_alone_as_in_a_batch(read):
+    reader = Reader(shipped(), [["room", "bed"], ["host", "staff"], ["price"]])
+    sentences = [f"The {thing} was not as good as we hoped" for thing in ("room", "host", "bed")]
+    together = read(reader, sentences)
+    for row, sentence in enumerate(sentences):
+        alone = read(reader, [sentence])
+        assert (alone.stars[0] == together.stars[row]).all()
+        assert (alone.overall[0] == together.overall[row]).all()
 
 
 @settings(max_examples=30)

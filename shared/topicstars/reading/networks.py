@@ -55,14 +55,11 @@ class Networks:
 
     def read_small(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
         """Judge sentences of one length, given without their start and end marks."""
-        return Chances(
-            *self._small.run(Chances._fields, {"ids": ids, "topics": topics, "match": match})
-        )
+        return _chances(self._small, topics, ids=ids, match=match)
 
     def read_large(self, ids: Ids, topics: Floats, match: Floats) -> Chances:
         """Judge sentences of one length, given with their start and end marks."""
-        inputs = {"states": self.states(ids), "topics": topics, "match": match}
-        return Chances(*self._heads.run(Chances._fields, inputs))
+        return _chances(self._heads, topics, states=self.states(ids), match=match)
 
     @cached_property
     def _small(self) -> onnxruntime.InferenceSession:
@@ -81,6 +78,17 @@ class Networks:
 def shipped() -> Networks:
     """Give the networks that are in the package."""
     return Networks(WEIGHTS)
+
+
+def _chances(
+    session: onnxruntime.InferenceSession, topics: Floats, **rows: Floats | Ids
+) -> Chances:
+    """A lone sentence is read beside its copy, as the runtime would add it up in another order."""
+    count = len(rows["match"])
+    if count == 1:
+        rows = {name: row.repeat(2, axis=0) for name, row in rows.items()}
+    found = session.run(Chances._fields, {"topics": topics, **rows})
+    return Chances(*(part[:count] for part in found))
 
 
 def _open(path: Path) -> onnxruntime.InferenceSession:
