@@ -108,13 +108,13 @@ def test_an_edited_review_has_two_events_and_counts_once(folder):
 
 
 def test_processes_keep_the_order_and_read_only_a_little_ahead(model, sample_reviews):
-    reviews = [sample_reviews[n % 20] | {"review_id": str(n)} for n in range(4_000)]
+    reviews = [sample_reviews[n % 20] | {"review_id": str(n)} for n in range(12_000)]
     unread = iter(reviews)
     batches = rate_batches(unread, model, processes=2)
     rated = next(batches)
-    assert unread.__length_hint__() >= 1_500
+    assert unread.__length_hint__() >= 4_000
     rated += [event for batch in batches for event in batch]
-    assert [event["review_id"] for event in rated] == [str(n) for n in range(4_000)]
+    assert [event["review_id"] for event in rated] == [str(n) for n in range(12_000)]
     assert rated[:500] == stages.run_all(reviews[:500], model)
 
 
@@ -207,7 +207,7 @@ def test_a_full_disk_gets_one_line(folder, rows):
 
 
 def test_a_killed_process_is_reported_as_an_error(model, sample_reviews):
-    batches = rate_batches(sample_reviews[:1] * 5_000, model, processes=2)
+    batches = rate_batches(sample_reviews[:1] * 20_000, model, processes=2)
     next(batches)
     multiprocessing.active_children()[0].kill()
     with pytest.raises(TopicstarsError, match="was killed"):
