@@ -23,7 +23,7 @@ OPPOSITE: Final[dict[Kind, Kind]] = {
     "praise": "complaint",
     "request": "praise",
 }
-_HEAD_SHARE: Final = 0.4
+_HEAD_SHARE: Final = 0.7
 _TEXTS_A_CALL: Final = 1_000
 
 

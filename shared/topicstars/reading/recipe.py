@@ -16,7 +16,7 @@ from topicstars.subtopic import Subtopic
 from topicstars.text.cleaning import CLEANING
 from topicstars.topic import Topic
 
-READER: Final = "e98328ffd98b1124-1"
+READER: Final = "e98328ffd98b1124-2"
 """The start of the weights' SHA-256, and a number that rises when code changes a result."""
 
 FULL_LOUDNESS: Final = 16
