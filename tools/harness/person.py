@@ -38,7 +38,10 @@ def correcting(deployment: Deployment, workload: Workload) -> Iterator[None]:
             numbers = chance.choice([range(count), range(count)[-_NEWEST:], range(count // 10 + 1)])
             again = workload.corrections and chance.random() < 0.3
             ids = list(workload.corrections) if again else [f"r{chance.choice(numbers)}"]
-            await _change(store, workload, chance.choice(ids), chance.random())
+            review_id = chance.choice(ids)
+            # Dated reviews are the alerts' calm weeks, where added complaints would be an incident.
+            if "created_at" not in (workload.latest[review_id] or {}):
+                await _change(store, workload, review_id, chance.random())
             await asyncio.sleep(_PAUSE_SECONDS)
 
     with ThreadPoolExecutor(1) as pool:
