@@ -49,7 +49,7 @@ stages:
     resources: {requests: {cpu: 100m, memory: 384Mi}, limits: {memory: 1Gi}}
   scorer:
     replicas: 1
-    resources: {requests: {cpu: 500m, memory: 320Mi}, limits: {memory: 1Gi}}
+    resources: {requests: {cpu: 500m, memory: 384Mi}, limits: {memory: 1Gi}}
   rater:
     replicas: 1
     resources: {requests: {cpu: 50m, memory: 192Mi}, limits: {memory: 1Gi}}

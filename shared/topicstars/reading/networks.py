@@ -34,7 +34,7 @@ class Chances(NamedTuple):
 
 
 class Networks:
-    """Each file is loaded on first use, since a worker needs only its own stage's."""
+    """Each file is loaded on first use, since not every worker needs it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
